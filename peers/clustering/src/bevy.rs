@@ -49,34 +49,15 @@ impl Clustering {
             spawn_light(&mut world, light);
         }
 
-        let mut schedule = world
-            .resource_mut::<Schedules>()
-            .remove(PostUpdate)
-            .unwrap();
+        let mut schedule = world.resource_mut::<Schedules>().remove(PostUpdate).unwrap();
         let system = find_clustering_system(&schedule);
-        schedule
-            .graph_mut()
-            .systems
-            .get_mut(system)
-            .unwrap()
-            .initialize(&mut world);
-        Self {
-            world,
-            schedule,
-            system,
-            camera,
-            grid,
-        }
+        schedule.graph_mut().systems.get_mut(system).unwrap().initialize(&mut world);
+        Self { world, schedule, system, camera, grid }
     }
 
     /// Assigns every light to its clusters, as Bevy does once a frame.
     pub fn run(&mut self) {
-        let system = self
-            .schedule
-            .graph_mut()
-            .systems
-            .get_mut(self.system)
-            .unwrap();
+        let system = self.schedule.graph_mut().systems.get_mut(self.system).unwrap();
         system.run((), &mut self.world).unwrap();
     }
 
@@ -85,20 +66,13 @@ impl Clustering {
     /// Panics if Bevy skipped the work or changed the grid, since its time would then mean nothing.
     pub fn checked_entries(&self) -> usize {
         let clusters = self.world.get::<Clusters>(self.camera).unwrap();
-        assert_eq!(
-            clusters.dimensions.to_array(),
-            self.grid,
-            "Bevy changed the grid"
-        );
+        assert_eq!(clusters.dimensions.to_array(), self.grid, "Bevy changed the grid");
         let ClusterableObjects::Cpu(lists) = &clusters.clusterable_objects else {
             panic!("Bevy left the clustering to the GPU");
         };
         let points: u32 = lists.iter().map(|list| list.counts.point_lights).sum();
         let spots: u32 = lists.iter().map(|list| list.counts.spot_lights).sum();
-        assert!(
-            points > 0 && spots > 0,
-            "Bevy assigned {points} points and {spots} spots"
-        );
+        assert!(points > 0 && spots > 0, "Bevy assigned {points} points and {spots} spots");
         (points + spots) as usize
     }
 }
@@ -108,10 +82,7 @@ fn find_clustering_system(schedule: &Schedule) -> SystemKey {
     let graph = schedule.graph();
     let set = SimulationLightSystems::AssignLightsToClusters.intern();
     let set = NodeId::Set(graph.system_sets.get_key(set).unwrap());
-    let members: Vec<_> = graph
-        .hierarchy()
-        .neighbors_directed(set, Direction::Outgoing)
-        .collect();
+    let members: Vec<_> = graph.hierarchy().neighbors_directed(set, Direction::Outgoing).collect();
     let [NodeId::System(system)] = members[..] else {
         panic!("expected one clustering system, found {members:?}");
     };
@@ -130,19 +101,15 @@ fn spawn_camera(world: &mut World, eye: [f32; 3], grid: [u32; 3]) -> Entity {
     let transform = GlobalTransform::from_translation(right_handed(eye));
     let mut camera = Camera::default();
     camera.computed.clip_from_view = projection.get_clip_from_view();
-    camera.computed.target_info = Some(RenderTargetInfo {
-        physical_size: SCREEN.into(),
-        scale_factor: 1.0,
-    });
+    camera.computed.target_info =
+        Some(RenderTargetInfo { physical_size: SCREEN.into(), scale_factor: 1.0 });
     let config = ClusterConfig::XYZ {
         dimensions: grid.into(),
         z_config: ClusterZConfig::default(),
         dynamic_resizing: false,
     };
     let frustum = projection.compute_frustum(&transform);
-    world
-        .spawn((camera, transform, frustum, config, Clusters::default()))
-        .id()
+    world.spawn((camera, transform, frustum, config, Clusters::default())).id()
 }
 
 fn spawn_light(world: &mut World, light: &Light) {
@@ -151,15 +118,8 @@ fn spawn_light(world: &mut World, light: &Light) {
     let mut entity = world.spawn((GlobalTransform::from(transform), ViewVisibility::VISIBLE));
     let range = light.radius;
     match light.spot_half_angle {
-        Some(outer_angle) => entity.insert(SpotLight {
-            range,
-            outer_angle,
-            ..Default::default()
-        }),
-        None => entity.insert(PointLight {
-            range,
-            ..Default::default()
-        }),
+        Some(outer_angle) => entity.insert(SpotLight { range, outer_angle, ..Default::default() }),
+        None => entity.insert(PointLight { range, ..Default::default() }),
     };
 }
 

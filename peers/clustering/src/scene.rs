@@ -49,10 +49,7 @@ struct Random(u64);
 
 impl Random {
     fn between(&mut self, low: f32, high: f32) -> f32 {
-        self.0 = self
-            .0
-            .wrapping_mul(6364136223846793005)
-            .wrapping_add(1442695040888963407);
+        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
         // Only the high bits of such a generator are good.
         let unit = (self.0 >> 40) as f32 / (1 << 24) as f32;
         low + (high - low) * unit

@@ -14,9 +14,7 @@ const NAME_AT: usize = 0x10;
 ///
 /// Each light gets its own copy of its name, as in a real bank.
 pub fn repeat(seed: &[u8], count: usize) -> Result<Vec<u8>, &'static str> {
-    let (header, body) = seed
-        .split_at_checked(HEADER_SIZE)
-        .ok_or("too short for a bank")?;
+    let (header, body) = seed.split_at_checked(HEADER_SIZE).ok_or("too short for a bank")?;
     if u32_at(header, VERSION_AT) != VERSION {
         return Err("not a version 18 bank");
     }

@@ -18,13 +18,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     if cfg!(debug_assertions) {
         panic!("run with --release: a debug build's times mean nothing");
     }
-    let path = std::env::args_os()
-        .nth(1)
-        .ok_or("usage: peer-formats <version 18 .btl or .btl.dcx>")?;
-    let decoder = Decoder {
-        oodle: Some(&Oodle::portable()),
-        max_output: 64 << 20,
-    };
+    let path =
+        std::env::args_os().nth(1).ok_or("usage: peer-formats <version 18 .btl or .btl.dcx>")?;
+    let decoder = Decoder { oodle: Some(&Oodle::portable()), max_output: 64 << 20 };
     let seed = decoder.decode_if_dcx(&std::fs::read(path)?)?;
     let bank = bank::repeat(&seed, LIGHT_COUNT)?;
 
