@@ -1,0 +1,197 @@
+//! What a field of a light is: its description, its value, and how each type is stored.
+
+use std::fmt;
+
+use super::{Light, names::NameReader};
+
+/// The description of one field of [`Light`]. See [`Light::FIELDS`].
+#[derive(Debug, Clone, Copy)]
+pub struct Field {
+    /// Its name here.
+    pub name: &'static str,
+    /// Its names in SoulsFormats and Smithbox, where they differ by more than spelling.
+    pub older_names: &'static [&'static str],
+    /// Bytes from the start of a record with 64-bit name offsets.
+    pub offset: usize,
+    /// Bytes that it takes in such a record.
+    pub size: usize,
+    /// Its unit, or nothing.
+    pub unit: &'static str,
+    /// What it does.
+    pub meaning: &'static str,
+    pub(super) get: for<'a> fn(&'a Light) -> Value<'a>,
+}
+
+impl Field {
+    /// This field's value in `light`.
+    pub fn get<'a>(&self, light: &'a Light) -> Value<'a> {
+        (self.get)(light)
+    }
+}
+
+/// The value of any field.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Value<'a> {
+    /// A name.
+    Text(&'a str),
+    /// The light's type.
+    Kind(LightKind),
+    /// A switch.
+    Flag(Flag),
+    /// A whole number.
+    Integer(i64),
+    /// A number.
+    Float(f32),
+    /// X, Y and Z.
+    Vector([f32; 3]),
+    /// A colour, an id, or bytes of unknown meaning.
+    Bytes(&'a [u8]),
+}
+
+impl fmt::Display for Value<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => out.write_str(text),
+            Self::Kind(kind) => out.write_str(kind.name()),
+            Self::Flag(flag @ Flag(0 | 1)) => write!(out, "{}", flag.is_set()),
+            Self::Flag(Flag(byte)) => write!(out, "{byte}"),
+            Self::Integer(number) => write!(out, "{number}"),
+            Self::Float(number) => write!(out, "{number}"),
+            Self::Vector([x, y, z]) => write!(out, "{x}, {y}, {z}"),
+            Self::Bytes(id) if id.len() > 4 => id.iter().try_for_each(|b| write!(out, "{b:02x}")),
+            Self::Bytes(bytes) => {
+                out.write_str(&bytes.iter().map(u8::to_string).collect::<Vec<_>>().join(", "))
+            }
+        }
+    }
+}
+
+/// A light's type.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LightKind {
+    /// Shines every way from its position.
+    Point = 0,
+    /// Shines along its rotated +Z.
+    Spot = 1,
+    /// Stored by some banks; the games make no light of it.
+    Directional = 2,
+}
+
+impl LightKind {
+    /// `point`, `spot` or `directional`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Point => "point",
+            Self::Spot => "spot",
+            Self::Directional => "directional",
+        }
+    }
+}
+
+/// A one-byte switch. It keeps its byte, so that values other than 0 and 1 survive.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Flag(pub u8);
+
+impl Flag {
+    /// The byte 0.
+    pub const OFF: Self = Self(0);
+    /// The byte 1.
+    pub const ON: Self = Self(1);
+
+    /// Whether the byte is anything but 0.
+    pub fn is_set(self) -> bool {
+        self.0 != 0
+    }
+}
+
+/// A type that a record can hold. `bytes` is always `SIZE` long.
+pub(super) trait Stored: Sized {
+    const SIZE: usize;
+    fn read(bytes: &[u8], names: &mut NameReader<'_>) -> Result<Self, String>;
+    fn write(&self, bytes: &mut [u8], name_offsets: &mut impl Iterator<Item = u32>);
+    fn value(&self) -> Value<'_>;
+}
+
+/// Implements [`Stored`] for a type that any `$size` bytes are a value of.
+macro_rules! stored {
+    ($type:ty, $size:expr, |$bytes:ident| $read:expr, |$this:ident| $write:expr, $value:expr) => {
+        impl Stored for $type {
+            const SIZE: usize = $size;
+
+            #[inline]
+            fn read(bytes: &[u8], _: &mut NameReader<'_>) -> Result<Self, String> {
+                let $bytes = bytemuck::pod_read_unaligned(bytes);
+                Ok($read)
+            }
+
+            fn write(&self, bytes: &mut [u8], _: &mut impl Iterator<Item = u32>) {
+                let $this = self;
+                bytes.copy_from_slice(bytemuck::bytes_of(&$write));
+            }
+
+            fn value(&self) -> Value<'_> {
+                let $this = self;
+                $value
+            }
+        }
+    };
+    (integers $($type:ty),*) => {$(
+        stored!($type, size_of::<$type>(), |bytes| <$type>::from_le_bytes(bytes),
+            |this| this.to_le_bytes(), Value::Integer((*this).into()));
+    )*};
+    (bytes $($size:literal),*) => {$(
+        stored!([u8; $size], $size, |bytes| bytes, |this| *this, Value::Bytes(this));
+    )*};
+}
+
+stored!(integers u8, i8, u16, u32, i32);
+stored!(bytes 3, 4, 16);
+stored!(Flag, 1, |byte| Flag(byte), |this| this.0, Value::Flag(*this));
+stored!(f32, 4, |bytes| f32::from_le_bytes(bytes), |this| this.to_le_bytes(), Value::Float(*this));
+stored!(
+    [f32; 3],
+    12,
+    |bytes| <[[u8; 4]; 3]>::map(bytes, f32::from_le_bytes),
+    |this| this.map(f32::to_le_bytes),
+    Value::Vector(*this)
+);
+
+impl Stored for LightKind {
+    const SIZE: usize = 4;
+
+    #[inline]
+    fn read(bytes: &[u8], names: &mut NameReader<'_>) -> Result<Self, String> {
+        match u32::read(bytes, names)? {
+            0 => Ok(Self::Point),
+            1 => Ok(Self::Spot),
+            2 => Ok(Self::Directional),
+            other => Err(format!("type is {other}, expected 0, 1 or 2")),
+        }
+    }
+
+    fn write(&self, bytes: &mut [u8], name_offsets: &mut impl Iterator<Item = u32>) {
+        (*self as u32).write(bytes, name_offsets);
+    }
+
+    fn value(&self) -> Value<'_> {
+        Value::Kind(*self)
+    }
+}
+
+impl Stored for String {
+    const SIZE: usize = 8;
+
+    #[inline]
+    fn read(bytes: &[u8], names: &mut NameReader<'_>) -> Result<Self, String> {
+        names.next(u64::from_le_bytes(bytemuck::pod_read_unaligned(bytes)))
+    }
+
+    fn write(&self, bytes: &mut [u8], name_offsets: &mut impl Iterator<Item = u32>) {
+        let offset = name_offsets.next().expect("the block has two offsets for each light");
+        bytes.copy_from_slice(&u64::from(offset).to_le_bytes());
+    }
+
+    fn value(&self) -> Value<'_> {
+        Value::Text(self)
+    }
+}

@@ -1,0 +1,24 @@
+//! Turns a dependency's panic into a value, without its text reaching the user.
+
+use std::{cell::Cell, panic, sync::Once};
+
+thread_local! {
+    static CONTAINING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// The result of `work`, or `None` if it panicked. What it was writing is then to be dropped.
+pub(super) fn contain<T>(work: impl FnOnce() -> T) -> Option<T> {
+    static WRAP_HOOK: Once = Once::new();
+    WRAP_HOOK.call_once(|| {
+        let previous = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if !CONTAINING.get() {
+                previous(info);
+            }
+        }));
+    });
+    CONTAINING.set(true);
+    let outcome = panic::catch_unwind(panic::AssertUnwindSafe(work));
+    CONTAINING.set(false);
+    outcome.ok()
+}

@@ -1,0 +1,26 @@
+/// The result of reading or writing a format.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// What is wrong with some bytes, and where.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{part}, byte {offset:#x}: {problem}")]
+pub struct Error {
+    /// The part of the file, such as `DCX header` or `light 32`.
+    pub part: String,
+    /// Bytes from the start of what was given to the reader.
+    pub offset: usize,
+    /// What was found there, and what was expected.
+    pub problem: String,
+}
+
+impl Error {
+    pub(crate) fn new(part: impl Into<String>, offset: usize, problem: impl Into<String>) -> Self {
+        Self { part: part.into(), offset, problem: problem.into() }
+    }
+
+    /// The bytes end at `length`, before the `needed` that `part` takes.
+    pub(crate) fn cut_short(part: impl Into<String>, length: usize, needed: u64) -> Self {
+        let problem = format!("the file is cut short: it has {length} bytes and needs {needed}");
+        Self::new(part, length, problem)
+    }
+}

@@ -1,0 +1,130 @@
+//! Wrappers built byte by byte from the format's tables.
+
+use soulslight_formats::dcx::{Codec, Dcx, Header};
+
+const BLOCK: usize = 0x40000;
+const LIMIT: usize = 1 << 28;
+
+fn wrap(codec: &[u8; 4], size: usize, payload: &[u8]) -> Vec<u8> {
+    let tag = |letters: &[u8; 4]| u32::from_be_bytes(*letters);
+    #[rustfmt::skip]
+    let words = [
+        tag(b"DCX\0"), 0x11000, 0x18, 0x24, 0x44, 0x4C, tag(b"DCS\0"), size as u32,
+        payload.len() as u32, tag(b"DCP\0"), tag(codec), 0x20, 9 << 24, 0, 0, 0,
+        0x10100, tag(b"DCA\0"), 8,
+    ];
+    [words.map(u32::to_be_bytes).as_flattened(), payload].concat()
+}
+
+fn unpack(file: &[u8]) -> Result<Vec<u8>, String> {
+    Dcx::parse(file).and_then(|dcx| dcx.unpack(LIMIT)).map_err(|error| error.to_string())
+}
+
+fn noise(length: usize) -> Vec<u8> {
+    let mut bytes = vec![0; length];
+    fastrand::Rng::with_seed(length as u64).fill(&mut bytes);
+    bytes
+}
+
+fn stored_blocks(contents: &[u8]) -> Vec<u8> {
+    contents.chunks(BLOCK).flat_map(|block| [&[0xCC, 0x06], block].concat()).collect()
+}
+
+/// `hello` in each codec.
+fn greetings() -> [(&'static [u8; 4], Vec<u8>); 4] {
+    [
+        (b"DFLT", b"\x78\xDA\x01\x05\x00\xFA\xFFhello\x06\x2C\x02\x15".to_vec()),
+        (b"KRAK", stored_blocks(b"hello")),
+        (b"KRAK", b"\x8C\x02\xBF\xFFhello".to_vec()),
+        // The stock frame header: no content size, and a 64 MiB window.
+        (b"ZSTD", b"\x28\xB5\x2F\xFD\x00\x80\x29\x00\x00hello".to_vec()),
+    ]
+}
+
+#[test]
+fn each_codec_is_read_with_any_padding() {
+    for (codec, payload) in greetings() {
+        let padded = |length| [wrap(codec, 5, &payload), vec![0; length]].concat();
+        for length in 0..16 {
+            assert_eq!(unpack(&padded(length)).unwrap(), b"hello");
+        }
+        assert!(unpack(&padded(16)).unwrap_err().contains("16 stray bytes"));
+    }
+}
+
+#[test]
+fn stored_and_filled_blocks_are_read_across_block_ends() {
+    for length in [0, 1, BLOCK - 1, BLOCK, BLOCK + 1, 20 * BLOCK + 7] {
+        let contents = noise(length);
+        assert!(unpack(&wrap(b"KRAK", length, &stored_blocks(&contents))).unwrap() == contents);
+    }
+    let filled = wrap(b"KRAK", BLOCK + 2, b"\x8C\x06\x07\xFF\xFFa\x0C\x06\x07\xFF\xFFb");
+    assert!(unpack(&filled).unwrap() == [vec![b'a'; BLOCK], vec![b'b'; 2]].concat());
+}
+
+#[test]
+fn a_new_file_has_the_header_that_the_games_load() {
+    let contents = noise(1000);
+    let file = Header::DEFLATE.pack(&contents).unwrap();
+    assert_eq!(file, wrap(b"DFLT", 1000, &file[0x4C..]));
+    assert_eq!(file[0x4C..0x4E], [0x78, 0xDA]);
+    assert_eq!(unpack(&file).unwrap(), contents);
+}
+
+#[test]
+fn a_deflate_header_is_kept_and_any_other_replaced() {
+    for (codec, payload) in greetings() {
+        let mut file = wrap(codec, 5, &payload);
+        (file[0x06], file[0x13], file[0x17]) = (0, 0x24, 0x2C);
+        let header = Dcx::parse(&file).unwrap().header();
+        let saved = header.pack(b"hello").unwrap();
+        assert_eq!(saved[..0x20] == file[..0x20], header.codec() == Codec::Deflate);
+        assert_eq!(&saved[0x28..0x2C], b"DFLT");
+    }
+}
+
+#[test]
+fn an_overstated_payload_size_is_forgiven() {
+    for (codec, payload) in greetings() {
+        let mut file = wrap(codec, 5, &payload);
+        file[0x22] = 1;
+        assert_eq!(unpack(&file).unwrap(), b"hello");
+    }
+}
+
+#[test]
+fn every_truncation_is_called_that() {
+    for (codec, payload) in greetings() {
+        let file = wrap(codec, 5, &payload);
+        for length in 0..file.len() {
+            assert!(unpack(&file[..length]).unwrap_err().contains("cut short"), "{length} bytes");
+        }
+    }
+}
+
+#[test]
+fn a_wrong_declared_size_is_refused() {
+    for (codec, payload) in greetings() {
+        assert!(
+            unpack(&wrap(codec, 4, &payload)).unwrap_err().contains("more than the declared 4")
+        );
+        assert!(unpack(&wrap(codec, LIMIT, &payload)).unwrap_err().contains("declared 268435456"));
+        assert!(unpack(&wrap(codec, LIMIT + 1, &payload)).unwrap_err().contains("the limit is"));
+    }
+}
+
+#[test]
+fn unknown_codecs_are_named() {
+    assert!(unpack(&wrap(b"EDGE", 1, b"x")).unwrap_err().contains("the codec is \"EDGE\""));
+    assert!(unpack(&wrap(b"KRAK", 1, b"\x8C\x0Cxxxx")).unwrap_err().contains("the decoder is 12"));
+    assert!(unpack(b"DCP\0DFLT").unwrap_err().contains("PS3"));
+}
+
+#[test]
+fn noise_in_a_kraken_block_is_an_error() {
+    for length in 20..500_u32 {
+        let frame = [&[0x8C, 0x06], &(length - 1).to_be_bytes()[1..]].concat();
+        let file = wrap(b"KRAK", 4000, &[frame, noise(length as usize)].concat());
+        assert!(unpack(&file).unwrap_err().contains("corrupt"));
+    }
+}
