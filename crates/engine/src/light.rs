@@ -1,0 +1,118 @@
+//! A light as the renderer holds it between frames, whatever it came from.
+
+use glam::{Mat3, Vec3};
+use soulslight_formats::btl;
+
+/// A light in the world: left-handed, +Y up, metres.
+///
+/// Colours are in the renderer's unit, in which 1 lights a white matte surface to scene value 1.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Light {
+    /// Where it stands.
+    pub position: Vec3,
+    /// How far it reaches.
+    pub radius: f32,
+    /// Which way it shines.
+    pub shape: Shape,
+    /// Linear red, green and blue, times the power.
+    pub diffuse: Vec3,
+    /// The same for highlights.
+    pub specular: Vec3,
+    /// The distance that its fall-off is scaled to.
+    pub source_radius: f32,
+    /// How strongly it shines through translucent surfaces.
+    pub translucency_strength: f32,
+    /// A 32nd of the exponent of that glow.
+    pub translucency_exponent: f32,
+    /// It fades out once its range is further than this from the camera; 0 for never.
+    pub view_distance: f32,
+    /// From 0, which follows the exposure, to 1, which keeps its brightness on screen.
+    pub exposure_weight: f32,
+    /// Whether the game has it in its ambient volumes instead of its per-frame lists.
+    pub baked: bool,
+}
+
+/// Which way a light shines.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Shape {
+    /// Every way.
+    Point,
+    /// Within a cone.
+    Spot(Cone),
+    /// A spot that was given no angle, which the game leaves switched off.
+    ClosedSpot,
+    /// A bank's directional light, of which the game makes nothing.
+    Directional,
+}
+
+/// A spot's elliptic cone.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Cone {
+    /// Columns: the horizontal axis, the vertical axis and the beam, in the world.
+    pub axes: Mat3,
+    /// The tangents of half the horizontal and half the vertical angle.
+    pub half_slopes: [f32; 2],
+    /// Nothing nearer than this along the beam is lit, in metres.
+    pub near: f32,
+}
+
+impl Light {
+    /// A point light with a new bank light's settings, and `color` for both diffuse and specular.
+    pub fn point(position: Vec3, radius: f32, color: Vec3) -> Self {
+        let new = Self::from(&btl::Light::default());
+        Self { position, radius, diffuse: color, specular: color, ..new }
+    }
+
+    /// This light as a spot along the Z column of `axes`, by the rules of the game's loader.
+    ///
+    /// `angles` are the full horizontal and vertical angles, in radians. Either stands in for the
+    /// other where that is 0, and each is raised to 1°. The radius is raised to 1 m, and a `near`
+    /// plane that is not above 0 becomes a 100th of it.
+    pub fn into_spot(self, axes: Mat3, angles: [f32; 2], near: f32) -> Self {
+        let angles = match angles.map(|angle| angle < f32::EPSILON) {
+            [true, true] => return Self { shape: Shape::ClosedSpot, ..self },
+            [true, false] => [angles[1]; 2],
+            [false, true] => [angles[0]; 2],
+            [false, false] => angles,
+        };
+        let radius = self.radius.max(1.0);
+        let half_slopes = angles.map(|angle| (angle.max(1_f32.to_radians()) / 2.0).tan());
+        let near = if near > 0.0 { near } else { radius * 0.01 };
+        Self { radius, shape: Shape::Spot(Cone { axes, half_slopes, near }), ..self }
+    }
+}
+
+impl From<&btl::Light> for Light {
+    fn from(stored: &btl::Light) -> Self {
+        let point = Self {
+            position: stored.position.into(),
+            radius: stored.radius,
+            shape: Shape::Point,
+            diffuse: squared_color(stored.diffuse_color) * stored.diffuse_power,
+            specular: squared_color(stored.specular_color) * stored.specular_power,
+            source_radius: stored.source_radius,
+            translucency_strength: stored.translucency_strength,
+            translucency_exponent: stored.translucency_exponent,
+            view_distance: stored.view_distance,
+            exposure_weight: stored.exposure_weight,
+            baked: stored.baked.is_set(),
+        };
+        match stored.kind {
+            btl::LightKind::Point => point,
+            btl::LightKind::Directional => Self { shape: Shape::Directional, ..point },
+            btl::LightKind::Spot => {
+                let [x, y, z] = stored.rotation;
+                let axes =
+                    Mat3::from_rotation_y(y) * Mat3::from_rotation_x(x) * Mat3::from_rotation_z(z);
+                let angles = [stored.horizontal_angle, stored.vertical_angle];
+                point.into_spot(axes, angles.map(f32::to_radians), stored.near_plane)
+            }
+        }
+    }
+}
+
+/// The games square a colour; they do not use the sRGB curve.
+fn squared_color(bytes: [u8; 3]) -> Vec3 {
+    let color = Vec3::from(bytes.map(f32::from)) / 255.0;
+    color * color
+}

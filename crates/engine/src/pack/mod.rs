@@ -1,0 +1,156 @@
+//! The packer: which lights get a record this frame, and in what order.
+
+mod record;
+
+use std::fmt;
+
+use crate::{Light, MAX_RECORDS, PointRecord, Profile, Shape, SpotRecord, View};
+
+/// What the packer needs to know of a frame.
+#[derive(Debug, Clone, Copy)]
+pub struct PackSettings {
+    /// The game whose rules apply.
+    pub profile: &'static Profile,
+    /// The camera.
+    pub view: View,
+    /// X, in stops: a light's colours are scaled by 2^(-exposure weight × X).
+    pub exposure_term: f32,
+}
+
+/// Which of the lights to pack.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LightSet {
+    /// Those that the game puts in its buffers.
+    Listed,
+    /// Those that it has baked into its ambient volumes: diffuse only, and never faded.
+    Baked,
+}
+
+/// Why a light has no record.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Unlisted {
+    /// It is a directional light.
+    Directional,
+    /// It is a spot with both angles 0.
+    ClosedSpot,
+    /// It is baked, and the listed set was asked for.
+    Baked,
+    /// It is not baked, and the baked set was asked for.
+    NotBaked,
+    /// Its range does not reach the view.
+    OutOfView,
+    /// It is past its view distance.
+    FadedOut,
+    /// 1,024 lights of its kind are nearer.
+    CrowdedOut,
+}
+
+impl fmt::Display for Unlisted {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Directional => "it is directional, and the game makes no light of those",
+            Self::ClosedSpot => "it is a spot with both angles 0, which the game leaves off",
+            Self::Baked => "it is baked (byte 0xC0): the game holds it in its ambient volumes",
+            Self::NotBaked => "it is not baked",
+            Self::OutOfView => "its range does not reach the view",
+            Self::FadedOut => "it has faded out: its range is beyond its view distance",
+            Self::CrowdedOut => "1,024 lights of its kind are nearer, and the buffer is full",
+        })
+    }
+}
+
+impl PackSettings {
+    /// A frame at the game's usual exposure.
+    pub fn new(profile: &'static Profile, view: View) -> Self {
+        Self { profile, view, exposure_term: profile.exposure.log2() }
+    }
+
+    /// Why `light` is not in `set`, whatever other lights there are.
+    #[inline]
+    pub fn excludes(&self, light: &Light, set: LightSet) -> Option<Unlisted> {
+        match (light.shape, light.baked, set) {
+            (Shape::Directional, ..) => Some(Unlisted::Directional),
+            (Shape::ClosedSpot, ..) => Some(Unlisted::ClosedSpot),
+            (_, true, LightSet::Listed) => Some(Unlisted::Baked),
+            (_, false, LightSet::Baked) => Some(Unlisted::NotBaked),
+            _ if self.view.misses(self.view.to_view(light.position), light.radius) => {
+                Some(Unlisted::OutOfView)
+            }
+            _ if self.fade(light) == 0.0 => Some(Unlisted::FadedOut),
+            _ => None,
+        }
+    }
+
+    /// The distance fade of `light`'s diffuse colour, from 1 (none) to 0.
+    #[inline]
+    pub fn fade(&self, light: &Light) -> f32 {
+        if self.profile.fades_with_distance && light.view_distance > 0.0 && !light.baked {
+            let nearest = self.view.to_view(light.position).z - light.radius;
+            let band = (0.07 * light.view_distance).min(10.0);
+            (1.0 - (nearest - light.view_distance) / band).clamp(0.0, 1.0)
+        } else {
+            1.0
+        }
+    }
+
+    /// The factor on both of `light`'s colours from its exposure weight.
+    #[inline]
+    pub fn exposure_factor(&self, light: &Light) -> f32 {
+        let weight = light.exposure_weight;
+        if weight == 0.0 { 1.0 } else { (-weight * self.exposure_term).exp2() }
+    }
+}
+
+/// One frame's records, in the order of the lights they came from.
+///
+/// Keep it between frames: packing no more lights than before allocates nothing.
+#[derive(Debug, Clone, Default)]
+pub struct Records {
+    /// `g_LightBuffer`, as far as it is used.
+    pub points: Vec<PointRecord>,
+    /// `g_SpotLightBuffer`, as far as it is used.
+    pub spots: Vec<SpotRecord>,
+    /// For each point record, the index of its light.
+    pub point_lights: Vec<u32>,
+    /// For each spot record, the index of its light.
+    pub spot_lights: Vec<u32>,
+    /// Lights that would have a record but for the limit of 1,024 of a kind.
+    pub crowded_out: usize,
+}
+
+impl Records {
+    /// Replaces these records with those of `lights` that are in `set`.
+    pub fn pack(&mut self, lights: &[Light], settings: &PackSettings, set: LightSet) {
+        self.point_lights.clear();
+        self.spot_lights.clear();
+        for (index, light) in (0..).zip(lights) {
+            match (settings.excludes(light, set), light.shape) {
+                (Some(_), _) => {}
+                (None, Shape::Point) => self.point_lights.push(index),
+                (None, _) => self.spot_lights.push(index),
+            }
+        }
+        self.crowded_out = keep_nearest(&mut self.point_lights, lights, &settings.view)
+            + keep_nearest(&mut self.spot_lights, lights, &settings.view);
+
+        let light = |&index: &u32| &lights[index as usize];
+        self.points.clear();
+        self.points.extend(self.point_lights.iter().map(|i| record::point(light(i), settings)));
+        self.spots.clear();
+        self.spots.extend(self.spot_lights.iter().map(|i| record::spot(light(i), settings)));
+    }
+}
+
+/// Cuts `indices` to the buffer's size, in order, and returns how many were dropped.
+fn keep_nearest(indices: &mut Vec<u32>, lights: &[Light], view: &View) -> usize {
+    let excess = indices.len().saturating_sub(MAX_RECORDS);
+    if excess > 0 {
+        // The bits of a square sort as the number does, with NaN last.
+        indices.select_nth_unstable_by_key(MAX_RECORDS, |&index| {
+            (lights[index as usize].position.distance_squared(view.eye).to_bits(), index)
+        });
+        indices.truncate(MAX_RECORDS);
+        indices.sort_unstable();
+    }
+    excess
+}

@@ -1,0 +1,71 @@
+use soulslight_formats::btl::Version;
+
+use crate::tone::ToneCurve;
+
+/// Everything that differs between the games.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Profile {
+    /// The game's name as the command line spells it.
+    pub id: &'static str,
+    /// The game's name.
+    pub name: &'static str,
+    /// The camera's near plane, in metres.
+    pub near: f32,
+    /// The pool of list entries holds this many for each tile.
+    pub entries_per_tile: usize,
+    /// Whether a light fades out past its view distance.
+    pub fades_with_distance: bool,
+    /// The specular reflectance of all that is not metal.
+    pub plain_reflectance: f32,
+    /// The share of its diffuse light that a full metal loses.
+    pub metal_diffuse_loss: f32,
+    /// A usual factor from scene values to the tone curve's input.
+    pub exposure: f32,
+    /// From exposed values to the display.
+    pub tone_curve: ToneCurve,
+}
+
+impl Profile {
+    /// Sekiro: Shadows Die Twice.
+    pub const SEKIRO: Self = Self {
+        id: "sekiro",
+        name: "Sekiro",
+        near: 0.08,
+        entries_per_tile: 64,
+        fades_with_distance: true,
+        plain_reflectance: 0.03,
+        metal_diffuse_loss: 0.0,
+        exposure: 1.4,
+        tone_curve: ToneCurve { contrast: 1.45, white_balance: 1.7 },
+    };
+
+    /// Elden Ring.
+    pub const ELDEN_RING: Self = Self {
+        id: "elden-ring",
+        name: "Elden Ring",
+        near: 0.05,
+        entries_per_tile: 96,
+        fades_with_distance: false,
+        plain_reflectance: 0.04,
+        metal_diffuse_loss: 1.0,
+        exposure: 18.0,
+        tone_curve: ToneCurve { contrast: 1.45, white_balance: 1.0 },
+    };
+
+    /// Both games.
+    pub const ALL: [&Self; 2] = [&Self::SEKIRO, &Self::ELDEN_RING];
+
+    /// The game that draws banks of `version`. Those below 15 have another lighting model.
+    pub fn for_bank(version: Version) -> Option<&'static Self> {
+        match version.number() {
+            0..=14 => None,
+            16 => Some(&Self::SEKIRO),
+            _ => Some(&Self::ELDEN_RING),
+        }
+    }
+
+    /// How many list entries the game has room for on a screen of `tile_count` tiles.
+    pub fn pool_capacity(&self, tile_count: usize) -> usize {
+        self.entries_per_tile * tile_count
+    }
+}

@@ -1,0 +1,179 @@
+//! From each light's column and row bits to each tile's run of entries.
+
+use super::{
+    DepthRange, Entry, Lookup, TileLists,
+    reach::{Reach, SPAN, lanes_from},
+};
+use crate::{
+    Records, View,
+    lanes::{Ints, Kernel, Lanes, MAX_WIDTH, Mask, SimdLevel},
+};
+
+/// Sorts records into tiles, as the games' organize program does.
+///
+/// Keep it between frames: one no larger than the last allocates nothing.
+#[derive(Debug, Default)]
+pub struct Organizer {
+    simd: SimdLevel,
+    reach: Reach,
+    candidates: Candidates,
+    any_depth: Vec<DepthRange>,
+    lists: TileLists,
+}
+
+impl Organizer {
+    /// An organizer on the given instructions. The lists are the same on all.
+    pub fn new(simd: SimdLevel) -> Self {
+        Self { simd, ..Self::default() }
+    }
+
+    /// The lists of `records`, which were packed for `view`. `opaque` holds the depths of each
+    /// tile's opaque surfaces; without it, a tile may have them anywhere.
+    ///
+    /// # Panics
+    /// If `opaque` has not one range a tile, or there are over 65,535 records of a kind.
+    pub fn organize(
+        &mut self,
+        records: &Records,
+        view: &View,
+        opaque: Option<&[DepthRange]>,
+    ) -> &TileLists {
+        assert!(opaque.is_none_or(|ranges| ranges.len() == view.tile_count()));
+        assert!(records.points.len().max(records.spots.len()) <= u16::MAX.into());
+        self.simd.run(Organize { organizer: self, records, view, opaque });
+        &self.lists
+    }
+
+    /// The lists that were made last.
+    pub fn lists(&self) -> &TileLists {
+        &self.lists
+    }
+}
+
+struct Organize<'a> {
+    organizer: &'a mut Organizer,
+    records: &'a Records,
+    view: &'a View,
+    opaque: Option<&'a [DepthRange]>,
+}
+
+impl Kernel for Organize<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<F: Lanes>(self, zero: F) {
+        let Self { organizer, records, view, opaque } = self;
+        let Organizer { reach, candidates, any_depth, lists, .. } = organizer;
+        let [columns, rows] = view.tile_grid();
+        reach.update(zero, records, view);
+        candidates.make_room(reach.padded);
+        any_depth.resize(columns, DepthRange { near: 0.0, far: f32::MAX });
+        lists.lookup.resize(columns * rows, Lookup::default());
+        lists.counter = 0;
+
+        for row in 0..rows {
+            let opaque = opaque.map_or(&any_depth[..], |all| &all[row * columns..][..columns]);
+            for (span, opaque) in opaque.chunks(SPAN).enumerate() {
+                candidates.choose(zero, reach, records.points.len(), row, span);
+                let room = lists.counter + candidates.count * opaque.len() + MAX_WIDTH;
+                if lists.pool.len() < room {
+                    lists.pool.resize(room, 0);
+                }
+                let first_tile = row * columns + span * SPAN;
+                // A constant count of one lets that vector stay in registers: the game's own case.
+                match candidates.count.div_ceil(F::WIDTH) {
+                    0 => candidates.list(zero, 0, opaque, first_tile, lists),
+                    1 => candidates.list(zero, 1, opaque, first_tile, lists),
+                    vectors => candidates.list(zero, vectors, opaque, first_tile, lists),
+                }
+            }
+        }
+    }
+}
+
+/// The lights that reach one span of one row, points first.
+#[derive(Debug, Default)]
+struct Candidates {
+    count: usize,
+    point_count: usize,
+    columns: Vec<u32>,
+    entries: Vec<u32>,
+    near: Vec<u32>,
+    far: Vec<u32>,
+}
+
+impl Candidates {
+    fn make_room(&mut self, lights: usize) {
+        for array in [&mut self.columns, &mut self.entries, &mut self.near, &mut self.far] {
+            array.resize(lights + MAX_WIDTH, 0);
+        }
+    }
+
+    #[inline(always)]
+    fn choose<F: Lanes>(&mut self, zero: F, reach: &Reach, points: usize, row: usize, span: usize) {
+        let column_words = &reach.spans[0][span * reach.padded..][..reach.padded];
+        let row_words = &reach.spans[1][row / SPAN * reach.padded..][..reach.padded];
+        let (none, row_bit) = (zero.splat_int(0), zero.splat_int(1 << (row % SPAN)));
+        let (mut count, mut point_count) = (0, 0);
+        for at in (0..reach.padded).step_by(F::WIDTH) {
+            let columns = zero.load_ints(&column_words[at..]);
+            let in_row = zero.load_ints(&row_words[at..]) & row_bit;
+            let chosen = !in_row.equals(none) & !columns.equals(none);
+            columns.compress(chosen).store(&mut self.columns[count..]);
+            zero.load_ints(&reach.entries[at..]).compress(chosen).store(&mut self.entries[count..]);
+            zero.load(&reach.near[at..]).bits().compress(chosen).store(&mut self.near[count..]);
+            zero.load(&reach.far[at..]).bits().compress(chosen).store(&mut self.far[count..]);
+            count += chosen.to_bits().count_ones() as usize;
+            point_count += (chosen.to_bits() & !lanes_from(points, at)).count_ones() as usize;
+        }
+        none.store(&mut self.columns[count..]);
+        (self.count, self.point_count) = (count, point_count);
+    }
+
+    #[inline(always)]
+    fn list<F: Lanes>(
+        &self,
+        zero: F,
+        vectors: usize,
+        opaque: &[DepthRange],
+        first_tile: usize,
+        lists: &mut TileLists,
+    ) {
+        let length = vectors * F::WIDTH;
+        let (columns, entries) = (&self.columns[..length], &self.entries[..length]);
+        let (near, far) = (&self.near[..length], &self.far[..length]);
+        let (pool, mut counter) = (&mut lists.pool[..], lists.counter);
+        let (none, mut column_bit) = (zero.splat_int(0), zero.splat_int(1));
+        for (lookup, range) in lists.lookup[first_tile..].iter_mut().zip(opaque) {
+            let first = counter;
+            let (mut spots, mut in_range, mut spots_in_range) = (0, 0, 0);
+            for vector in 0..vectors {
+                let at = vector * F::WIDTH;
+                let listed = !(zero.load_ints(&columns[at..]) & column_bit).equals(none);
+                let overlaps = listed
+                    & F::with_bits(zero.load_ints(&near[at..])).at_most(zero.splat(range.far))
+                    & zero.splat(range.near).at_most(F::with_bits(zero.load_ints(&far[at..])));
+                let entry = zero.load_ints(&entries[at..]);
+                let marked = entry | zero.splat_int(Entry::OPAQUE as i32);
+                F::Ints::select(overlaps, marked, entry)
+                    .compress(listed)
+                    .store(&mut pool[counter..]);
+
+                let is_spot = lanes_from(self.point_count, at);
+                counter += listed.to_bits().count_ones() as usize;
+                spots += (listed.to_bits() & is_spot).count_ones();
+                in_range += overlaps.to_bits().count_ones();
+                spots_in_range += (overlaps.to_bits() & is_spot).count_ones();
+            }
+            *lookup = Lookup {
+                first: first as u32,
+                points: ((counter - first) as u32 - spots) as u16,
+                spots: spots as u16,
+                opaque_points: (in_range - spots_in_range) as u16,
+                opaque_spots: spots_in_range as u16,
+            };
+            column_bit = column_bit << 1;
+        }
+        lists.counter = counter;
+    }
+}
