@@ -1,0 +1,55 @@
+use glam::{Affine3A, Vec3};
+
+/// A box along the axes, in metres.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Bounds {
+    /// Its least corner.
+    pub min: Vec3,
+    /// Its greatest corner.
+    pub max: Vec3,
+}
+
+impl Bounds {
+    /// Holds nothing.
+    pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+
+    /// The least box that holds `points`.
+    pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
+        points
+            .into_iter()
+            .map(|point| Self { min: point, max: point })
+            .fold(Self::EMPTY, Self::union)
+    }
+
+    /// Whether it holds nothing.
+    pub fn is_empty(&self) -> bool {
+        !self.min.cmple(self.max).all()
+    }
+
+    /// The least box that holds both.
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// Its middle.
+    #[inline]
+    pub fn center(&self) -> Vec3 {
+        (self.min + self.max) / 2.0
+    }
+
+    /// From its middle to its greatest corner.
+    #[inline]
+    pub fn half_size(&self) -> Vec3 {
+        (self.max - self.min) / 2.0
+    }
+
+    /// The least box that holds this one once it is moved by `transform`.
+    pub fn transformed(&self, transform: &Affine3A) -> Self {
+        if self.is_empty() {
+            return Self::EMPTY;
+        }
+        let center = transform.transform_point3(self.center());
+        let half_size = transform.matrix3.abs().mul_vec3(self.half_size());
+        Self { min: center - half_size, max: center + half_size }
+    }
+}
