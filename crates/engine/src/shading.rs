@@ -10,6 +10,8 @@ use crate::{
 
 /// Keeps a division finite where its numerator is 0 too.
 const TINY: f32 = 1e-12;
+/// No light is left this many source radii away, and its square still fits every product.
+const MAX_K: f32 = 1e12;
 /// Gloss 1 is the exponent 2^13.
 const GLOSS_STOPS: f32 = 13.0;
 
@@ -74,10 +76,42 @@ impl Source<'_> {
         .all(|words| words.iter().all(|word| word.is_finite()))
     }
 
+    /// How much of it gets to `position` at all.
+    #[inline(always)]
+    pub fn reach<F: Lanes>(&self, position: Vector<F>) -> Reach<F> {
+        let to_light = Vector::splat(position.0[0], &self.position) - position;
+        let distance_squared = to_light.dot(to_light);
+        let cone = match self.view_to_light {
+            Some(rows) => cone(rows, position),
+            None => distance_squared.splat(1.0),
+        };
+        let window = window(distance_squared, self.inverse_radius_squared);
+        Reach { to_light, distance_squared, window, cone }
+    }
+
     /// Whether it makes highlights.
     #[inline(always)]
     pub fn has_specular(&self) -> bool {
         self.specular[..3] != [0.0; 3]
+    }
+}
+
+/// The cheap terms, which tell whether the others are worth working out.
+#[derive(Debug, Clone, Copy)]
+pub struct Reach<F> {
+    to_light: Vector<F>,
+    distance_squared: F,
+    /// See [`window`].
+    pub window: F,
+    /// See [`cone`]; 1 for a point light.
+    pub cone: F,
+}
+
+impl<F: Lanes> Reach<F> {
+    /// The factor on everything that the light adds.
+    #[inline(always)]
+    pub fn factor(&self) -> F {
+        self.window * self.cone
     }
 }
 
@@ -114,10 +148,8 @@ impl<F: Lanes> SurfacePoint<F> {
 pub struct Terms<F> {
     /// d, in metres.
     pub distance: F,
-    /// See [`window`].
-    pub window: F,
-    /// See [`cone`]; 1 for a point light.
-    pub cone: F,
+    /// The window and the cone.
+    pub reach: Reach<F>,
     /// See [`attenuation`].
     pub attenuation: F,
     /// See [`wrap`].
@@ -137,13 +169,13 @@ impl<F: Lanes> Terms<F> {
     pub fn of<const SPECULAR: bool, const TRANSLUCENT: bool>(
         light: &Source<'_>,
         surface: &SurfacePoint<F>,
+        reach: Reach<F>,
     ) -> Self {
         let zero = surface.facing.splat(0.0);
-        let to_light = Vector::splat(zero, &light.position) - surface.position;
-        let distance_squared = to_light.dot(to_light);
+        let Reach { to_light, distance_squared, .. } = reach;
         let distance = distance_squared.floored_at(TINY).sqrt();
         let inverse_distance = distance.inverse();
-        let k = distance * light.diffuse[3];
+        let k = (distance * light.diffuse[3]).capped_at(MAX_K);
         let n_dot_l = surface.normal.dot(to_light) * inverse_distance;
         let l_dot_e =
             to_light.dot(surface.position) * (inverse_distance * surface.inverse_distance);
@@ -152,11 +184,7 @@ impl<F: Lanes> Terms<F> {
         let cosine = if TRANSLUCENT { translucent_cosine(n_dot_l, tau) } else { n_dot_l };
         Self {
             distance,
-            window: window(distance_squared, light.inverse_radius_squared),
-            cone: match light.view_to_light {
-                Some(rows) => cone(rows, surface.position),
-                None => zero.splat(1.0),
-            },
+            reach,
             attenuation: attenuation(k),
             wrap,
             lambert: lambert(wrap, cosine),
@@ -168,19 +196,19 @@ impl<F: Lanes> Terms<F> {
     /// The factor on the light's diffuse colour, apart from [`Terms::transmitted`].
     #[inline(always)]
     pub fn diffuse(&self) -> F {
-        self.window * self.cone * self.attenuation * self.lambert
+        self.reach.factor() * self.attenuation * self.lambert
     }
 
     /// The factor on the light's diffuse colour for what shines through the surface.
     #[inline(always)]
     pub fn transmitted(&self) -> F {
-        self.window * self.cone * self.attenuation * self.back_light
+        self.reach.factor() * self.attenuation * self.back_light
     }
 
     /// The factor on the light's specular colour and the surface's reflectance.
     #[inline(always)]
     pub fn specular(&self) -> F {
-        self.window * self.cone * self.lobe
+        self.reach.factor() * self.lobe
     }
 }
 

@@ -4,6 +4,8 @@
 
 mod bounds;
 mod camera;
+mod frame;
+mod image;
 mod material;
 mod mesh;
 mod texture;
@@ -14,6 +16,8 @@ use glam::Affine3A;
 
 pub use bounds::Bounds;
 pub use camera::Camera;
+pub use frame::{Frame, MAX_FRAME_EDGE, Sample};
+pub use image::Image;
 pub use material::{Alpha, Map, Material, Wrap};
 pub use mesh::{CLUSTER_SIZE, GROUP_SIZE, Mesh, Vertices};
 pub use texture::{Encoding, Level, MAX_TEXTURE_SIZE, Texture};

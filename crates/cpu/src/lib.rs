@@ -1,0 +1,30 @@
+//! The renderer on the processor: a binned rasterizer, then the game's passes, tile by tile.
+//!
+//! Work is spread over the current [`rayon`] pool. The result never depends on its size.
+//!
+//! ```
+//! use glam::Vec3;
+//! use soulslight_cpu::{Renderer, Target};
+//! use soulslight_engine::{Light, Profile, View};
+//! use soulslight_scene::{Frame, Image, Scene};
+//!
+//! let view = View::look_at(Vec3::ZERO, Vec3::Z, 1.0, [320, 180]);
+//! let mut renderer = Renderer::new(Frame::new(&Profile::ELDEN_RING, view));
+//! let mut picture = Image::default();
+//! renderer.rasterize(&Scene::default());
+//! renderer.place_lights(&[Light::point(Vec3::Z, 8.0, Vec3::ONE)]);
+//! renderer.display(Target::Lit, &mut picture);
+//! assert_eq!(picture.size, [320, 180]);
+//! ```
+
+mod gbuffer;
+mod light;
+mod raster;
+mod renderer;
+mod surface;
+mod tile;
+
+pub use gbuffer::GBuffer;
+pub use light::Target;
+pub use renderer::{Renderer, SortedLights, Timings};
+pub use surface::Surface;

@@ -1,0 +1,126 @@
+//! From the light targets to scene values, and from those to pixels.
+
+use glam::Vec3;
+use soulslight_engine::{
+    lanes::{Ints, Kernel, Lanes, SimdLevel, Vector},
+    shading::{diffuse_albedo, reflectance},
+};
+use soulslight_scene::Frame;
+
+use super::{Target, accumulate::LightTargets};
+use crate::{
+    gbuffer::{Summary, Tile},
+    surface::Surface,
+    tile::{ColorPlanes, Plane, Window, vectors},
+};
+
+/// The sky's scene value, as a share of the ambient light.
+const SKY: f32 = 0.15;
+/// The share of the ambient light that still reaches a surface that faces straight down.
+const GROUND: f32 = 0.25;
+/// Above any real value, and low enough that sums and exposure leave it finite.
+const BRIGHTEST: f32 = 1e30;
+
+#[inline(always)]
+pub(super) fn compose<F: Lanes>(
+    zero: F,
+    targets: &LightTargets,
+    (tile, summary): (&Tile, Summary),
+    frame: &Frame,
+    target: Target,
+    color: &mut ColorPlanes,
+) {
+    let sky =
+        Vector([zero.splat(if target == Target::Lit { frame.ambient * SKY } else { 0.0 }); 3]);
+    for at in vectors::<F>() {
+        let surface = tile.load(zero, at, summary.has_extras);
+        let (diffuse, specular) = (targets.diffuse.load(zero, at), targets.specular.load(zero, at));
+        let value = match target {
+            Target::Lit => lit(frame, &surface, diffuse, specular),
+            Target::Diffuse => diffuse,
+            Target::Specular => {
+                specular * reflectance(frame.profile, surface.albedo, surface.metal)
+            }
+        };
+        let covered = zero.load(&tile.depths[at..]).positive();
+        color.store(at, Vector::select(covered, finite(value), sky));
+    }
+}
+
+/// The scene value of a surface under its local light and the ambient stand-in.
+#[inline(always)]
+fn lit<F: Lanes>(
+    frame: &Frame,
+    surface: &Surface<F>,
+    diffuse: Vector<F>,
+    specular: Vector<F>,
+) -> Vector<F> {
+    let up = Vector::splat(surface.gloss, &(frame.view.rotation * Vec3::Y).to_array());
+    let [slope, middle] = [1.0 - GROUND, 1.0 + GROUND].map(|share| frame.ambient * share / 2.0);
+    let ambient = surface.normal.dot(up).affine(slope, middle);
+    let Surface { albedo, metal, emission, .. } = *surface;
+    let mut value = (diffuse + ambient) * diffuse_albedo(frame.profile, albedo, metal)
+        + (specular + ambient) * reflectance(frame.profile, albedo, metal)
+        + emission;
+    for channel in &mut value.0 {
+        *channel = channel.floored_at(0.0);
+    }
+    value
+}
+
+/// NaN becomes 0, and infinity [`BRIGHTEST`].
+#[inline(always)]
+fn finite<F: Lanes>(mut color: Vector<F>) -> Vector<F> {
+    for channel in &mut color.0 {
+        *channel =
+            channel.only(channel.at_most(*channel)).floored_at(-BRIGHTEST).capped_at(BRIGHTEST);
+    }
+    color
+}
+
+/// A form that an image's pixels can take.
+pub trait Pixel: Copy + Default + Send {
+    fn write(simd: SimdLevel, frame: &Frame, color: &ColorPlanes, window: &mut Window<'_, Self>);
+}
+
+/// Scene values as they are.
+impl Pixel for [f32; 3] {
+    fn write(_: SimdLevel, _: &Frame, color: &ColorPlanes, window: &mut Window<'_, Self>) {
+        window.fill(|at| color.pixel(at));
+    }
+}
+
+/// Exposed, through the tone curve, and opaque.
+impl Pixel for [u8; 4] {
+    fn write(simd: SimdLevel, frame: &Frame, color: &ColorPlanes, window: &mut Window<'_, Self>) {
+        simd.run(Display { frame, color, window });
+    }
+}
+
+struct Display<'a, 'image> {
+    frame: &'a Frame,
+    color: &'a ColorPlanes,
+    window: &'a mut Window<'image, [u8; 4]>,
+}
+
+impl Kernel for Display<'_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<F: Lanes>(self, zero: F) {
+        let Frame { exposure, profile, .. } = *self.frame;
+        let mut words = Plane::<u32>::default();
+        for at in vectors::<F>() {
+            let mut word = zero.splat_int(0xFF << 24);
+            for (channel, value) in self.color.load(zero, at).0.into_iter().enumerate() {
+                let display = profile.tone_curve.display(value.floored_at(0.0) * exposure);
+                word = word | display.affine(255.0, 0.5).truncate() << (8 * channel);
+            }
+            word.store(&mut words[at..]);
+        }
+        self.window.fill(
+            #[inline(always)]
+            |at| words[at].to_le_bytes(),
+        );
+    }
+}

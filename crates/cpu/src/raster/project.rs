@@ -1,0 +1,141 @@
+//! One group of clusters from its mesh to the screen. Lanes are triangles.
+
+use glam::{Affine3A, Vec3};
+use soulslight_engine::lanes::{Lanes, Mask, set_bits};
+use soulslight_scene::{CLUSTER_SIZE, GROUP_SIZE, Instance};
+
+use super::{Projection, SUBPIXELS, bins::Batch, clip::clip, cull::Frustum};
+
+/// X, Y and Z of each corner of each triangle of a cluster.
+#[repr(align(64))]
+pub(super) struct Corners([[[f32; CLUSTER_SIZE]; 3]; 3]);
+
+impl Corners {
+    pub const ZERO: Self = Self([[[0.0; CLUSTER_SIZE]; 3]; 3]);
+
+    #[inline(always)]
+    fn of(&self, triangle: usize) -> [[f32; 3]; 3] {
+        std::array::from_fn(|corner| std::array::from_fn(|axis| self.0[corner][axis][triangle]))
+    }
+}
+
+/// Which windings on the screen are drawn.
+#[derive(Clone, Copy)]
+pub(super) struct Sides {
+    pub clockwise: bool,
+    pub counter_clockwise: bool,
+}
+
+pub(super) struct Projector<'a> {
+    pub projection: &'a Projection,
+    pub in_mesh: Corners,
+    pub on_screen: Corners,
+}
+
+impl Projector<'_> {
+    #[inline(always)]
+    pub fn project_group<F: Lanes>(
+        &mut self,
+        zero: F,
+        (instance_index, instance): (u32, &Instance),
+        group: usize,
+        batch: &mut Batch,
+    ) {
+        let placing = self.projection.placing(instance);
+        let frustum = Frustum::new(&self.projection.view, &placing);
+        let mirrored = instance.transform.matrix3.determinant() < 0.0;
+        let both = instance.material.two_sided;
+        let sides = Sides { clockwise: both || mirrored, counter_clockwise: both || !mirrored };
+        let mesh = &*instance.mesh;
+        let positions = &mesh.vertices().positions[..];
+
+        let clusters = mesh.clusters().iter().zip(mesh.triangles().chunks(CLUSTER_SIZE));
+        for (cluster, (bounds, triangles)) in
+            clusters.enumerate().skip(group * GROUP_SIZE).take(GROUP_SIZE)
+        {
+            if !frustum.touches(bounds) {
+                continue;
+            }
+            for (triangle, indices) in triangles.iter().enumerate() {
+                for (planes, &index) in self.in_mesh.0.iter_mut().zip(indices) {
+                    let Vec3 { x, y, z } = positions[index as usize];
+                    (planes[0][triangle], planes[1][triangle], planes[2][triangle]) = (x, y, z);
+                }
+            }
+            let (whole, crossing) = self.project_cluster(zero, &placing, sides, triangles.len());
+            let first = (cluster * CLUSTER_SIZE) as u32;
+            for triangle in set_bits(whole | crossing) {
+                let id = [instance_index, first + triangle as u32];
+                if whole >> triangle & 1 != 0 {
+                    batch.push(self.on_screen.of(triangle), sides, id);
+                } else {
+                    let corners = self.in_mesh.of(triangle).map(|p| transform(&placing, p).into());
+                    clip(self.projection, corners, |piece| batch.push(piece, sides, id));
+                }
+            }
+        }
+    }
+
+    /// A bit for each triangle that may show as it is, and one for each that must be clipped.
+    #[inline(always)]
+    fn project_cluster<F: Lanes>(
+        &mut self,
+        zero: F,
+        placing: &Affine3A,
+        sides: Sides,
+        count: usize,
+    ) -> (u64, u64) {
+        let Projection { view, guard_slopes, .. } = self.projection;
+        let everywhere = zero.mask_from_bits(u32::MAX);
+        let (mut whole, mut crossing) = (0, 0);
+        for at in (0..count).step_by(F::WIDTH) {
+            let (mut all_inside, mut any_in_front) = (everywhere, !everywhere);
+            let mut screen = [[zero; 3]; 2];
+            for (corner, [xs, ys, zs]) in self.in_mesh.0.iter().enumerate() {
+                let in_mesh = [zero.load(&xs[at..]), zero.load(&ys[at..]), zero.load(&zs[at..])];
+                let [x, y, z] = transform(placing, in_mesh);
+                let in_front = zero.splat(view.near).at_most(z);
+                any_in_front = any_in_front | in_front;
+                all_inside = all_inside
+                    & in_front
+                    & x.abs().less(z * guard_slopes.x)
+                    & y.abs().less(z * guard_slopes.y);
+                let projected = self.projection.project([x, y, z]);
+                for (value, plane) in projected.iter().zip(&mut self.on_screen.0[corner]) {
+                    value.store(&mut plane[at..]);
+                }
+                (screen[0][corner], screen[1][corner]) = (projected[0], projected[1]);
+            }
+
+            let mut shows = all_inside;
+            for ([a, b, c], pixels) in screen.into_iter().zip(view.size) {
+                let last =
+                    (a.max(b).max(c) * (1.0 / SUBPIXELS)).floor().capped_at(pixels as f32 - 1.0);
+                shows = shows & a.min(b).min(c).floored_at(0.0).at_most(last * SUBPIXELS);
+            }
+            // Rounding can make the two products equal but never swaps them; `push` is exact.
+            let [x, y] = screen;
+            let (left, right) = ((x[1] - x[0]) * (y[2] - y[0]), (y[1] - y[0]) * (x[2] - x[0]));
+            if !sides.clockwise {
+                shows = shows & left.at_most(right);
+            } else if !sides.counter_clockwise {
+                shows = shows & right.at_most(left);
+            }
+            whole |= u64::from(shows.to_bits()) << at;
+            crossing |= u64::from((any_in_front & !all_inside).to_bits()) << at;
+        }
+        let present = u64::MAX >> (CLUSTER_SIZE - count);
+        (whole & present, crossing & present)
+    }
+}
+
+/// No fused steps, for the reason that [`Projection::project`] gives.
+#[inline(always)]
+fn transform<F: Lanes>(placing: &Affine3A, [x, y, z]: [F; 3]) -> [F; 3] {
+    let Affine3A { matrix3: m, translation } = placing;
+    [
+        x * m.x_axis.x + y * m.y_axis.x + z * m.z_axis.x + translation.x,
+        x * m.x_axis.y + y * m.y_axis.y + z * m.z_axis.y + translation.y,
+        x * m.x_axis.z + y * m.y_axis.z + z * m.z_axis.z + translation.z,
+    ]
+}

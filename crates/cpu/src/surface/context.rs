@@ -1,0 +1,77 @@
+use soulslight_engine::lanes::{Lanes, Mask};
+use soulslight_scene::{Alpha, Scene};
+
+use super::{
+    facet::{Attributes, Facet, Placed},
+    texture::mip_scale,
+};
+use crate::{
+    raster::{Bins, Cover, Projection, Triangle},
+    tile::{Place, Plane, coordinates},
+};
+
+/// A scene that has been binned for one view: what all of its tiles share.
+pub struct Context<'a> {
+    pub scene: &'a Scene,
+    pub bins: &'a Bins,
+    pub projection: &'a Projection,
+    pub mip_scale: f32,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(
+        scene: &'a Scene,
+        bins: &'a Bins,
+        projection: &'a Projection,
+        mip_bias: f32,
+    ) -> Self {
+        Self { scene, bins, projection, mip_scale: mip_scale(mip_bias) }
+    }
+
+    /// Draws a triangle into `depths`, greater or equal winning, but for the holes of its alpha
+    /// test. Tells `written` which lanes of which vectors it took.
+    #[inline(always)]
+    pub fn test_depth<F: Lanes>(
+        &self,
+        zero: F,
+        (triangle, cover): (&Triangle, &Cover),
+        place: &Place,
+        depths: &mut Plane<f32>,
+        mut written: impl FnMut(usize, F::Mask),
+    ) {
+        let instance = &self.scene.instances[triangle.instance as usize];
+        // The plain loop is kept apart so that it holds everything in registers.
+        if let Alpha::Test(cutoff) = instance.material.alpha {
+            let facet = Facet::new(&Placed::new(instance, self.projection), triangle.index, place);
+            cover.for_each(
+                zero,
+                #[inline(always)]
+                |at, covered, depth| {
+                    let nearer = covered & zero.load(&depths[at..]).at_most(depth);
+                    if nearer.any() {
+                        let mut attributes = Attributes::new(zero);
+                        facet.blend_into(&mut attributes, nearer, coordinates(zero, at));
+                        let footprint = attributes.footprint(nearer.to_bits(), self.mip_scale);
+                        let (_, alpha) = facet.recipe.albedo(&attributes, &footprint);
+                        let solid = nearer & zero.splat(cutoff).at_most(alpha);
+                        written(at, keep_nearer(&mut depths[at..], solid, depth));
+                    }
+                },
+            );
+        } else {
+            cover.for_each(
+                zero,
+                #[inline(always)]
+                |at, covered, depth| written(at, keep_nearer(&mut depths[at..], covered, depth)),
+            );
+        }
+    }
+}
+
+#[inline(always)]
+fn keep_nearer<F: Lanes>(depths: &mut [f32], covered: F::Mask, depth: F) -> F::Mask {
+    let before = depth.load(depths);
+    let passes = covered & before.at_most(depth);
+    F::select(passes, depth, before).store(depths);
+    passes
+}

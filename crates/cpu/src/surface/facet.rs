@@ -1,0 +1,261 @@
+//! A triangle's vertex attributes as functions of a tile's pixels.
+//!
+//! They come from the whole triangle in view space, so clipping never has to carry them.
+
+use glam::{Affine3A, Mat3A, Vec3A, Vec4};
+use soulslight_engine::lanes::{Lanes, Vector};
+use soulslight_scene::{Instance, Material};
+
+use super::texture::Footprint;
+use crate::{raster::Projection, tile::Place};
+
+/// Four attributes, each over view depth, which makes them linear on the screen: their steps for a
+/// pixel rightwards and downwards, and their values at the tile's corner.
+#[derive(Clone, Copy, Default)]
+struct Gradient([[f32; 4]; 3]);
+
+impl Gradient {
+    #[inline(always)]
+    fn at<F: Lanes>(&self, attribute: usize, [x, y]: [F; 2]) -> F {
+        let [across, down, start] = &self.0;
+        x.mul_add(x.splat(across[attribute]), y.affine(down[attribute], start[attribute]))
+    }
+}
+
+/// What decides how a surface is worked out. Triangles that agree in it share the work.
+#[derive(Clone, Copy)]
+pub struct Recipe<'a> {
+    pub material: &'a Material,
+    /// Whether anything needs the UVs, or the depth that comes with them.
+    pub textured: bool,
+    /// Whether there are vertex colours.
+    pub tinted: bool,
+}
+
+impl PartialEq for Recipe<'_> {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.material, other.material) & (self.tinted == other.tinted)
+    }
+}
+
+/// An instance in view space.
+pub struct Placed<'a> {
+    instance: &'a Instance,
+    placing: Affine3A,
+    /// Takes normals to view space, but for their length.
+    normal_placing: Mat3A,
+    /// -1 for an instance that is mirrored.
+    handedness: f32,
+    recipe: Recipe<'a>,
+}
+
+impl<'a> Placed<'a> {
+    #[inline(always)]
+    pub fn new(instance: &'a Instance, projection: &Projection) -> Self {
+        let placing = projection.placing(instance);
+        let Mat3A { x_axis: x, y_axis: y, z_axis: z } = placing.matrix3;
+        let handedness = x.dot(y.cross(z)).signum();
+        let cofactors = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));
+        let largest =
+            cofactors.x_axis.abs().max(cofactors.y_axis.abs()).max(cofactors.z_axis.abs());
+        let normal_placing = cofactors * (handedness / largest.max_element());
+        let material = &*instance.material;
+        let maps = [
+            &material.albedo_map,
+            &material.normal_map,
+            &material.finish_map,
+            &material.emission_map,
+        ];
+        let tinted = !instance.mesh.vertices().colors.is_empty();
+        let textured = tinted || maps.iter().any(|map| map.is_some());
+        let recipe = Recipe { material, textured, tinted };
+        Self { instance, placing, normal_placing, handedness, recipe }
+    }
+}
+
+/// One triangle in one tile.
+#[derive(Clone, Copy)]
+pub struct Facet<'a> {
+    pub recipe: Recipe<'a>,
+    normal: Gradient,
+    /// U, V, and 1 itself.
+    uv: Gradient,
+    tangent: Gradient,
+    color: Gradient,
+}
+
+impl<'a> Facet<'a> {
+    #[inline(always)]
+    pub fn new(placed: &Placed<'a>, triangle: u32, place: &Place) -> Self {
+        let Placed { instance, placing, normal_placing, handedness, recipe } = placed;
+        let vertices = instance.mesh.vertices();
+        let [i, j, k] = instance.mesh.triangles()[triangle as usize].map(|index| index as usize);
+        let first = vertices.positions[i].to_vec3a();
+        let apex = placing.transform_point3a(first);
+        // Edges are taken before the move into view space, where they would lose their digits.
+        let edge_1 = placing.matrix3 * (vertices.positions[j].to_vec3a() - first);
+        let edge_2 = placing.matrix3 * (vertices.positions[k].to_vec3a() - first);
+        let inward = edge_1.cross(edge_2);
+        let volume = inward.dot(apex);
+
+        // Along the ray r, the weights of 1, corner 1 and corner 2, each over depth, are rows · r.
+        let rows = Mat3A::from_cols(inward, edge_2.cross(apex), apex.cross(edge_1)).transpose();
+        let rows = rows * (1.0 / volume);
+        let weights = [
+            rows.x_axis * place.slope_per_pixel.x,
+            rows.y_axis * place.slope_per_pixel.y,
+            rows.x_axis * place.slopes.x + rows.y_axis * place.slopes.y + rows.z_axis,
+        ];
+        let gradient = |[a, b, c]: [Vec4; 3]| {
+            let step =
+                |weight: Vec3A| (a * weight.x + (b - a) * weight.y + (c - a) * weight.z).into();
+            Gradient([step(weights[0]), step(weights[1]), step(weights[2])])
+        };
+
+        let from_behind = recipe.material.two_sided && volume * handedness < 0.0;
+        let side = if from_behind { -1.0 } else { 1.0 };
+        let outward = inward * -handedness;
+        let normals = match &vertices.normals[..] {
+            [] => [(outward.normalize() * side).extend(0.0); 3],
+            normals => {
+                let normal =
+                    |i: usize| (*normal_placing * normals[i].to_vec3a() * side).extend(0.0);
+                [normal(i), normal(j), normal(k)]
+            }
+        };
+        let none = Gradient::default();
+        let mut facet = Self {
+            recipe: *recipe,
+            normal: gradient(normals),
+            uv: none,
+            tangent: none,
+            color: none,
+        };
+        if recipe.tinted {
+            facet.color = gradient([vertices.colors[i], vertices.colors[j], vertices.colors[k]]);
+        }
+        if !recipe.textured {
+            return facet;
+        }
+        let uv =
+            |i: usize| vertices.uvs.get(i).map_or(Vec4::Z, |uv| Vec4::new(uv.x, uv.y, 1.0, 0.0));
+        let uvs = [uv(i), uv(j), uv(k)];
+        facet.uv = gradient(uvs);
+        if recipe.material.normal_map.is_some() {
+            // From behind, the tangent and the bitangent turn round with the normal.
+            facet.tangent = gradient(match &vertices.tangents[..] {
+                [] => {
+                    let (step_1, step_2) = (uvs[1] - uvs[0], uvs[2] - uvs[0]);
+                    let turn = (step_1.x * step_2.y - step_1.y * step_2.x).signum();
+                    let along_u =
+                        (edge_1 * step_2.y - edge_2 * step_1.y).normalize_or_zero() * turn;
+                    [along_u.extend(turn * handedness) * side; 3]
+                }
+                tangents => {
+                    let tangent = |i: usize| {
+                        let along = placing.matrix3 * Vec3A::from_vec4(tangents[i]);
+                        along.extend(tangents[i].w * handedness) * side
+                    };
+                    [tangent(i), tangent(j), tangent(k)]
+                }
+            });
+        }
+        facet
+    }
+
+    /// Sets the `lanes` of `attributes` to this triangle's, at `pixels` of the tile.
+    #[inline(always)]
+    pub fn blend_into<F: Lanes>(
+        &self,
+        attributes: &mut Attributes<F>,
+        lanes: F::Mask,
+        pixels: [F; 2],
+    ) {
+        let Attributes { normal, uv, tangent, color } = attributes;
+        blend(normal, &self.normal, lanes, pixels);
+        if self.recipe.textured {
+            let [across, down, values] = uv;
+            blend(values, &self.uv, lanes, pixels);
+            for attribute in 0..3 {
+                for (steps, axis) in [(&mut *across, 0), (&mut *down, 1)] {
+                    let step = pixels[0].splat(self.uv.0[axis][attribute]);
+                    steps[attribute] = F::select(lanes, step, steps[attribute]);
+                }
+            }
+            if self.recipe.material.normal_map.is_some() {
+                blend(tangent, &self.tangent, lanes, pixels);
+            }
+        }
+        if self.recipe.tinted {
+            blend(color, &self.color, lanes, pixels);
+        }
+    }
+}
+
+#[inline(always)]
+fn blend<F: Lanes, const N: usize>(
+    values: &mut [F; N],
+    from: &Gradient,
+    lanes: F::Mask,
+    pixels: [F; 2],
+) {
+    for (attribute, value) in values.iter_mut().enumerate() {
+        *value = F::select(lanes, from.at(attribute, pixels), *value);
+    }
+}
+
+/// What [`Facet`]s have given a vector of pixels, each still over view depth.
+pub struct Attributes<F> {
+    normal: [F; 3],
+    /// U, V and 1: their steps rightwards, their steps downwards, and their values.
+    uv: [[F; 3]; 3],
+    tangent: [F; 4],
+    color: [F; 4],
+}
+
+impl<F: Lanes> Attributes<F> {
+    #[inline(always)]
+    pub fn new(zero: F) -> Self {
+        Self { normal: [zero; 3], uv: [[zero; 3]; 3], tangent: [zero; 4], color: [zero; 4] }
+    }
+
+    #[inline(always)]
+    fn depth(&self) -> F {
+        self.uv[2][2].inverse()
+    }
+
+    #[inline(always)]
+    pub fn normal(&self) -> Vector<F> {
+        Vector(self.normal).normalize()
+    }
+
+    /// The unit tangent and bitangent at right angles to `normal`.
+    #[inline(always)]
+    pub fn tangents(&self, normal: Vector<F>) -> [Vector<F>; 2] {
+        let [x, y, z, handedness] = self.tangent;
+        let along = Vector([x, y, z]);
+        let tangent = normal.mul_add(-normal.dot(along), along).normalize();
+        let sign = F::select(handedness.positive(), x.splat(1.0), x.splat(-1.0));
+        [tangent, normal.cross(tangent) * sign]
+    }
+
+    #[inline(always)]
+    pub fn color(&self) -> (Vector<F>, F) {
+        let [red, green, blue, alpha] = self.color;
+        (Vector([red, green, blue]) * self.depth(), alpha * self.depth())
+    }
+
+    #[inline(always)]
+    pub fn footprint(&self, lanes: u32, mip_scale: f32) -> Footprint<F> {
+        let ([across, down, values], depth) = (self.uv, self.depth());
+        let uv = [values[0] * depth, values[1] * depth];
+        let mut steps = [uv; 2];
+        for (step, over_depth) in steps.iter_mut().zip([across, down]) {
+            for axis in 0..2 {
+                step[axis] = (-uv[axis]).mul_add(over_depth[2], over_depth[axis]) * depth;
+            }
+        }
+        Footprint { uv, steps, lanes, mip_scale }
+    }
+}

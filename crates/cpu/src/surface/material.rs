@@ -1,0 +1,69 @@
+//! A material at a vector of pixels.
+
+use soulslight_engine::lanes::{Lanes, Vector};
+
+use super::{
+    Surface,
+    facet::{Attributes, Recipe},
+    texture::{Footprint, Texels},
+};
+
+impl Recipe<'_> {
+    /// Linear colour, and alpha.
+    #[inline(always)]
+    pub fn albedo<F: Lanes>(
+        &self,
+        attributes: &Attributes<F>,
+        footprint: &Footprint<F>,
+    ) -> (Vector<F>, F) {
+        let (like, factor) = (footprint.uv[0], self.material.albedo.to_array());
+        let (mut color, mut alpha) = (Vector::splat(like, &factor), like.splat(factor[3]));
+        if let Some(map) = &self.material.albedo_map {
+            let texels = Texels::fetch(map, footprint);
+            (color, alpha) = (color * texels.color(), alpha * texels.channel(3));
+        }
+        if self.tinted {
+            let (tint, opacity) = attributes.color();
+            (color, alpha) = (color * tint, alpha * opacity);
+        }
+        (color, alpha)
+    }
+
+    /// The surface, and its alpha.
+    #[inline(always)]
+    pub fn surface<F: Lanes>(
+        &self,
+        attributes: &Attributes<F>,
+        footprint: &Footprint<F>,
+    ) -> (Surface<F>, F) {
+        let (like, material) = (footprint.uv[0], self.material);
+        let (albedo, alpha) = self.albedo(attributes, footprint);
+        let mut surface = Surface {
+            normal: attributes.normal(),
+            albedo,
+            gloss: like.splat(material.gloss),
+            metal: like.splat(material.metal),
+            translucency: like.splat(material.translucency),
+            emission: Vector::splat(like, &material.emission.to_array()),
+        };
+        if let Some(map) = &material.normal_map {
+            let texels = Texels::fetch(map, footprint);
+            let x = texels.byte(0).affine(1.0 / 127.0, -128.0 / 127.0);
+            let y = texels.byte(1).affine(1.0 / 127.0, -128.0 / 127.0);
+            let z = (-x.mul_add(x, y * y) + 1.0).floored_at(0.0).sqrt();
+            let [tangent, bitangent] = attributes.tangents(surface.normal);
+            let tilt = tangent.mul_add(x, bitangent * y);
+            surface.normal =
+                tilt.mul_add(like.splat(material.normal_scale), surface.normal * z).normalize();
+        }
+        if let Some(map) = &material.finish_map {
+            let texels = Texels::fetch(map, footprint);
+            surface.gloss = surface.gloss * texels.channel(0);
+            surface.metal = surface.metal * texels.channel(1);
+        }
+        if let Some(map) = &material.emission_map {
+            surface.emission = surface.emission * Texels::fetch(map, footprint).color();
+        }
+        (surface, alpha)
+    }
+}

@@ -1,0 +1,67 @@
+//! How a frame is to be drawn, whichever back end draws it.
+
+use glam::Vec2;
+use soulslight_engine::{PackSettings, Profile, View};
+
+/// The most pixels along either edge of a frame.
+pub const MAX_FRAME_EDGE: u32 = 16384;
+
+/// Everything about a frame but its scene and its lights.
+#[derive(Debug, Clone, Copy)]
+pub struct Frame {
+    /// The game whose rules apply.
+    pub profile: &'static Profile,
+    /// The camera and the screen, whose edges are from 1 to [`MAX_FRAME_EDGE`].
+    pub view: View,
+    /// The factor from scene values to the tone curve's input.
+    pub exposure: f32,
+    /// The light from straight above that stands in for the game's ambient volumes, in scene units.
+    pub ambient: f32,
+    /// Whether baked lights are added, as a second and diffuse-only set.
+    pub baked: bool,
+    /// Where in each pixel the scene is sampled.
+    pub sample: Sample,
+}
+
+impl Frame {
+    /// A frame with the game's usual exposure, a dim ambient light and the baked lights.
+    pub fn new(profile: &'static Profile, view: View) -> Self {
+        let (exposure, ambient) = (profile.exposure, 0.08 / profile.exposure);
+        Self { profile, view, exposure, ambient, baked: true, sample: Sample::CENTER }
+    }
+
+    /// What the packer needs of it.
+    pub fn pack_settings(&self) -> PackSettings {
+        let exposure_term = self.exposure.log2();
+        PackSettings { exposure_term, ..PackSettings::new(self.profile, self.view) }
+    }
+}
+
+/// One of the frames whose mean is an anti-aliased still.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Sample {
+    /// From the pixel's top left corner, in pixels.
+    pub offset: Vec2,
+    /// Added to each texture's mip level before it is rounded.
+    pub mip_bias: f32,
+}
+
+impl Sample {
+    /// The pixel's centre, as the game draws it.
+    pub const CENTER: Self = Self { offset: Vec2::splat(0.5), mip_bias: 0.0 };
+
+    /// `count` samples spread evenly over the pixel, each in its own row and column.
+    ///
+    /// More samples allow sharper mip levels. Each also rounds its level at another point, so that
+    /// their mean blends the levels.
+    pub fn pattern(count: u32) -> impl Iterator<Item = Self> {
+        let share = move |index: u32| (index as f32 + 0.5) / count as f32;
+        // Rows in the order of the golden-ratio sequence, which is even for any count.
+        let mut rows: Vec<u32> = (0..count).collect();
+        rows.sort_by_key(|&column| column.wrapping_mul(0x9E37_79B9).wrapping_add(0x7000_0000));
+        (0..).zip(rows).map(move |(row, column)| Self {
+            offset: Vec2::new(share(column), share(row)),
+            mip_bias: share(row) - 0.5 - (count as f32).log2() / 2.0,
+        })
+    }
+}

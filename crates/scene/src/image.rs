@@ -1,0 +1,27 @@
+/// A rectangle of pixels, row by row from the top left.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Image<Pixel> {
+    /// Width and height.
+    pub size: [u32; 2],
+    /// Width × height of them.
+    pub pixels: Vec<Pixel>,
+}
+
+impl<Pixel: Copy + Default> Image<Pixel> {
+    /// An image of default pixels.
+    pub fn new(size: [u32; 2]) -> Self {
+        Self { size, pixels: vec![Pixel::default(); size[0] as usize * size[1] as usize] }
+    }
+
+    /// Gives it `size`, keeping its memory if it has that size already.
+    pub fn reshape(&mut self, size: [u32; 2]) {
+        if self.size != size {
+            *self = Self::new(size);
+        }
+    }
+
+    /// The pixel in column `x` of row `y`.
+    pub fn at(&self, x: u32, y: u32) -> Pixel {
+        self.pixels[y as usize * self.size[0] as usize + x as usize]
+    }
+}
