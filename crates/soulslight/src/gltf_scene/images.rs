@@ -1,0 +1,140 @@
+//! From images to textures.
+
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, BTreeSet},
+    io::Cursor,
+    sync::Arc,
+};
+
+use image::{ImageReader, ImageResult, Limits};
+use rayon::prelude::*;
+use soulslight_scene::{Encoding, MAX_TEXTURE_SIZE, Texture};
+
+use super::{Error, Object, Result, Source, material::gloss};
+
+/// Texels over all textures: 128 of 4096 x 4096, which take 11 GiB.
+const MAX_TEXELS: u64 = 1 << 31;
+
+/// What a material makes of an image.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Role {
+    Color,
+    Normal,
+    /// With the bits of the roughness and metal factors. Gloss is not linear in roughness, so the
+    /// factors cannot be applied later.
+    Finish([u32; 2]),
+}
+
+type Decoded = BTreeMap<(usize, Role), Arc<Texture>>;
+
+pub(super) struct Textures(Decoded);
+
+impl Textures {
+    /// Decodes each image once. One that cannot be read gives a warning and no texture.
+    pub fn new(
+        source: &Source,
+        root: &Object,
+        uses: impl Iterator<Item = (usize, Role)>,
+    ) -> Result<Self> {
+        let mut roles = BTreeMap::<_, BTreeSet<_>>::new();
+        for (image, role) in uses {
+            roles.entry(image).or_default().insert(role);
+        }
+        let warn = |error: Error| source.warn(format!("{error} (drawn without it)"));
+        let files: Vec<File> = (roles.into_par_iter())
+            .filter_map(|(image, roles)| File::open(source, root, image, roles).map_err(warn).ok())
+            .collect();
+        let texels: u64 = files.iter().map(|file| file.texels * file.roles.len() as u64).sum();
+        if texels > MAX_TEXELS {
+            let problem =
+                format!("{texels} texels are over the limit of {MAX_TEXELS}; scale them down");
+            return Err(Error::new("images", problem));
+        }
+        let textures = files
+            .into_par_iter()
+            .with_max_len(1)
+            .filter_map(|file| file.decode().map_err(warn).ok());
+        Ok(Self(textures.flatten_iter().collect()))
+    }
+
+    pub fn get(&self, image: usize, role: Role) -> Option<Arc<Texture>> {
+        self.0.get(&(image, role)).cloned()
+    }
+}
+
+/// An image of which only the header has been read.
+struct File<'a> {
+    image: Object<'a>,
+    bytes: Cow<'a, [u8]>,
+    texels: u64,
+    roles: BTreeSet<Role>,
+}
+
+impl<'a> File<'a> {
+    fn open(
+        source: &'a Source,
+        root: &Object<'a>,
+        index: usize,
+        roles: BTreeSet<Role>,
+    ) -> Result<Self> {
+        let image = root.item("images", index)?;
+        let bytes = match image.get("uri")? {
+            Some(uri) => Cow::Owned(source.fetch(&image, uri)?),
+            None => Cow::Borrowed(source.view(&image.require("bufferView", "bufferViews")?)?),
+        };
+        let (width, height) = read(&image, &bytes, ImageReader::into_dimensions)?;
+        Ok(Self { image, bytes, texels: u64::from(width) * u64::from(height), roles })
+    }
+
+    fn decode(&self) -> Result<Decoded> {
+        let picture = read(&self.image, &self.bytes, ImageReader::decode)?.into_rgba8();
+        let (size, rgba) = (picture.dimensions().into(), picture.as_chunks().0);
+        let texture = |&role| {
+            let texture = match role {
+                Role::Color => Texture::new(size, rgba, Encoding::Srgb),
+                Role::Normal => Texture::new(size, rgba, Encoding::Linear),
+                Role::Finish(factors) => {
+                    Texture::new(size, &finish(rgba, factors), Encoding::Linear)
+                }
+            };
+            let texture = texture.map_err(|error| self.image.invalid(error))?;
+            Ok(((self.image.index, role), Arc::new(texture)))
+        };
+        self.roles.iter().map(texture).collect()
+    }
+}
+
+fn read<'a, T>(
+    image: &Object,
+    bytes: &'a [u8],
+    take: impl FnOnce(ImageReader<Cursor<&'a [u8]>>) -> ImageResult<T>,
+) -> Result<T> {
+    let mut limits = Limits::default();
+    limits.max_image_width = Some(MAX_TEXTURE_SIZE);
+    limits.max_image_height = Some(MAX_TEXTURE_SIZE);
+    // The largest picture, at 16 bits to a channel.
+    limits.max_alloc = Some(8 * u64::from(MAX_TEXTURE_SIZE).pow(2));
+    let taken = image::guess_format(bytes).and_then(|format| {
+        let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+        reader.limits(limits);
+        take(reader)
+    });
+    taken.map_err(|error| {
+        let advice =
+            format!("save it as PNG, JPEG or WebP, at most {MAX_TEXTURE_SIZE} texels a side");
+        Error::new(image, format!("{}; {advice}", error.to_string().trim_end()))
+    })
+}
+
+/// From roughness in green and metal in blue, to gloss in red and metal in green.
+fn finish(rgba: &[[u8; 4]], factors: [u32; 2]) -> Vec<[u8; 4]> {
+    let [roughness, metal] = factors.map(f32::from_bits);
+    let table = |curve: &dyn Fn(f32) -> f32| -> [u8; 256] {
+        std::array::from_fn(|byte| (curve(byte as f32 / 255.0) * 255.0).round() as u8)
+    };
+    let (glosses, metals) =
+        (table(&|value| gloss(value * roughness)), table(&|value| value * metal));
+    let texel = |&[_, g, b, _]: &[u8; 4]| [glosses[usize::from(g)], metals[usize::from(b)], 0, 255];
+    rgba.par_iter().map(texel).collect()
+}

@@ -1,0 +1,114 @@
+//! The bytes behind the document, and the accounts of one import.
+
+use std::{
+    collections::{BTreeSet, HashSet},
+    fs,
+    path::{Path, PathBuf},
+    sync::{Mutex, OnceLock},
+};
+
+use base64::engine::{DecodePaddingMode, Engine, GeneralPurpose, GeneralPurposeConfig};
+use percent_encoding::percent_decode_str;
+
+use super::{Error, Object, Result};
+
+/// Bytes of geometry that any file may unpack to.
+const BASE_ALLOWANCE: u64 = 1 << 30;
+/// More for each byte of the files. Quantized vertices grow about four times.
+const ALLOWANCE_PER_BYTE: u64 = 64;
+
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
+pub(super) struct Source<'a> {
+    path: &'a Path,
+    chunk: Option<&'a [u8]>,
+    buffers: Vec<OnceLock<std::result::Result<Vec<u8>, String>>>,
+    accounts: Mutex<Accounts>,
+}
+
+#[derive(Default)]
+struct Accounts {
+    allowance: u64,
+    files: HashSet<PathBuf>,
+    /// Sorted, so that threads cannot change their order.
+    warnings: BTreeSet<String>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(root: &Object, path: &'a Path, size: usize, chunk: Option<&'a [u8]>) -> Self {
+        let allowance = BASE_ALLOWANCE + ALLOWANCE_PER_BYTE * size as u64;
+        let accounts = Mutex::new(Accounts { allowance, ..Accounts::default() });
+        Self { path, chunk, buffers: vec![OnceLock::new(); root.count("buffers")], accounts }
+    }
+
+    pub fn warn(&self, warning: String) {
+        self.accounts.lock().unwrap().warnings.insert(warning);
+    }
+
+    pub fn into_warnings(self) -> Vec<String> {
+        self.accounts.into_inner().unwrap().warnings.into_iter().collect()
+    }
+
+    /// Comes before making `count` things of `size` bytes, since references multiply a small file.
+    pub fn spend(&self, place: &Object, count: usize, size: usize) -> Result<()> {
+        let allowance = &mut self.accounts.lock().unwrap().allowance;
+        let left = allowance.checked_sub((count as u64).saturating_mul(size as u64));
+        let problem = "it unpacks to far more than the file can hold; export less at a time";
+        *allowance = left.ok_or_else(|| Error::new(place, problem))?;
+        Ok(())
+    }
+
+    /// The bytes of a buffer view.
+    pub fn view(&self, view: &Object) -> Result<&[u8]> {
+        let buffer = view.require("buffer", "buffers")?;
+        let bytes = match (buffer.get("uri")?, self.chunk) {
+            (Some(uri), _) => self.buffers[buffer.index]
+                .get_or_init(|| self.fetch(&buffer, uri).map_err(|error| error.problem))
+                .as_ref()
+                .map_err(|problem| Error::new(&buffer, problem))?,
+            (None, Some(chunk)) if buffer.index == 0 => chunk,
+            (None, _) => return Err(buffer.invalid("it has no data")),
+        };
+        let start: usize = view.or("byteOffset", 0)?;
+        let end = start.saturating_add(view.need("byteLength")?);
+        let short = || buffer.invalid(format!("it has {} bytes and needs {end}", bytes.len()));
+        bytes.get(start..end).ok_or_else(short)
+    }
+
+    /// The bytes of a data URI, or of a file named relative to the document.
+    pub fn fetch(&self, place: &Object, uri: &str) -> Result<Vec<u8>> {
+        if let Some((header, data)) = uri.strip_prefix("data:").and_then(|uri| uri.split_once(','))
+        {
+            if !header.ends_with(";base64") {
+                return Ok(percent_decode_str(data).collect());
+            }
+            let bytes = BASE64.decode(data);
+            return bytes.map_err(|error| place.invalid(format!("its base64 is bad ({error})")));
+        }
+        // Some Windows exporters write backslashes. A colon marks a scheme or a drive.
+        let name = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+        if name.contains(':') || name.starts_with('/') {
+            let problem = "only relative paths are read; export it embedded, or beside the file";
+            return Err(Error::new(place, problem));
+        }
+        let unreadable = |cause: String| {
+            Error::new(place, format!("cannot read it: {cause}; keep it with the glTF file"))
+        };
+        let path = self.path.with_file_name(name).canonicalize();
+        let path = path.map_err(|error| unreadable(error.to_string()))?;
+        // A pipe or a device might never end.
+        let size = fs::metadata(&path).ok().filter(fs::Metadata::is_file).map(|file| file.len());
+        let size = size.ok_or_else(|| unreadable("it is not a file".into()))?;
+        {
+            let mut accounts = self.accounts.lock().unwrap();
+            if accounts.files.insert(path.clone()) {
+                accounts.allowance += ALLOWANCE_PER_BYTE * size;
+            }
+        }
+        self.spend(place, size as usize, 1)?;
+        fs::read(path).map_err(|error| unreadable(error.to_string()))
+    }
+}

@@ -1,0 +1,3 @@
+//! Lights Sekiro and Elden Ring maps the way the games do, outside the games.
+
+pub mod gltf_scene;
