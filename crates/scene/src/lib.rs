@@ -4,10 +4,13 @@
 
 mod bounds;
 mod camera;
+pub mod demo;
 mod frame;
 mod image;
 mod material;
 mod mesh;
+mod shapes;
+mod stage;
 mod texture;
 
 use std::sync::Arc;
@@ -20,6 +23,7 @@ pub use frame::{Frame, MAX_FRAME_EDGE, Sample};
 pub use image::Image;
 pub use material::{Alpha, Map, Material, Wrap};
 pub use mesh::{CLUSTER_SIZE, GROUP_SIZE, Mesh, Vertices};
+pub use stage::Stage;
 pub use texture::{Encoding, Level, MAX_TEXTURE_SIZE, Texture};
 
 /// Geometry with its surfaces. Lights are kept apart, since they change far more often.
