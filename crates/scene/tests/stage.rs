@@ -28,6 +28,7 @@ fn seen_landing(stage: &Stage, light: &Light, way: Vec3) -> f32 {
         first_hit(&stage.scene, stage.camera.eye, sight).expect("the camera sees something");
     assert!(clear > 0.99 * distance, "the pool of {light:?} is hidden");
     assert!(on_screen(&stage.camera, point) && on_screen(&stage.camera, light.position));
+    assert!(stage.camera.eye.distance(light.position) > 0.2 * throw, "the eye is at {light:?}");
     throw
 }
 

@@ -12,16 +12,17 @@ const CAST_SIZE: usize = 24;
 /// Half the size of a place, in metres: a hall, one storey high.
 const HALF_PLACE: Vec3 = Vec3::new(10.0, 3.0, 10.0);
 
-/// The lights of the place that has the most.
+/// The lights of the place that has the most. A dim one counts for as little as a quarter.
 pub fn busiest(lights: &[Light]) -> Vec<Light> {
     // Places overlap by half, so that no border splits a group. Each light is in eight.
     let places = |light: &Light| {
         let cell = (light.position / HALF_PLACE).floor().to_array().map(|at| at as i32);
         (0..8).map(move |corner| [0, 1, 2].map(|axis| cell[axis] + (corner >> axis & 1)))
     };
-    let mut counts: HashMap<[i32; 3], u32> = HashMap::new();
-    for place in shining(lights).flat_map(|light| places(&light)) {
-        *counts.entry(place).or_default() += 1;
+    let mut counts: HashMap<[i32; 3], u64> = HashMap::new();
+    for light in shining(lights) {
+        let weight = (16.0 * light.diffuse.max(light.specular).max_element()).clamp(4.0, 16.0);
+        places(&light).for_each(|place| *counts.entry(place).or_default() += weight as u64);
     }
     let best = counts.into_iter().max_by_key(|&(place, count)| (count, place));
     let Some((place, _)) = best else { return Vec::new() };

@@ -13,7 +13,7 @@ use site::Site;
 /// Grey geometry built round some lights, and a camera that shows their colour, reach and cone.
 ///
 /// The floor is ruled in world metres. Spheres run from matte to polished, a bead of its own colour
-/// marks each light, and a line on the floor shows where a lone point light's reach ends.
+/// marks each light, and thin lines show a lone light's reach or cone.
 #[derive(Debug, Clone)]
 pub struct Stage {
     /// The floor, pillars, spheres and beads, and a screen for a spot that misses the floor.
@@ -23,7 +23,7 @@ pub struct Stage {
 }
 
 impl Stage {
-    /// The stage for `lights[focus]`, or else for the place with the most lights.
+    /// The stage for `lights[focus]`, or else for the bank's busiest place.
     ///
     /// A `focus` that is past the end, or whose light is at no finite place within 100 km of the
     /// origin, counts as none.

@@ -19,13 +19,15 @@ const GREY: f32 = 0.3;
 /// The spheres' gloss, from left to right.
 const GLOSSES: [f32; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 const MAX_BEADS: usize = 128;
+/// The emission of the lines that show reach and cone, which must show at both exposures.
+const GUIDE: Vec3 = Vec3::splat(0.08);
 
 /// A ball of space, as its centre and radius.
 type Ball = (Vec3, f32);
 
 pub fn scene(site: &Site, camera: &Camera, lights: &[Light]) -> Scene {
     let mut scene = Scene::default();
-    let Pool { center, normal, radius } = site.pool;
+    let Pool { center, normal, radius, .. } = site.pool;
     let distance = camera.eye.distance(center);
     let ruled = ruled();
     let mut floor = center;
@@ -52,16 +54,31 @@ pub fn scene(site: &Site, camera: &Camera, lights: &[Light]) -> Scene {
     if site.pool.is_on_floor() {
         add_pillars(&mut scene, site, &taken);
     }
-    if let [Light { shape: Shape::Point, .. }] = site.cast[..] {
-        let line = Form::ring(0.994 * radius, radius, 128);
-        let lifted = facing(center + normal * 0.002 * radius, normal);
-        scene.add(&line.mesh(), &Arc::new(Material::glowing(Vec3::splat(0.02))), lifted);
+    if let [light] = &site.cast[..] {
+        scene.put(guide(light, &site.pool, camera), &Arc::new(Material::glowing(GUIDE)));
     }
     scene
 }
 
-fn grey(gloss: f32) -> Material {
-    Material { albedo: Vec3::splat(GREY).extend(1.0), gloss, ..Material::default() }
+/// Lines along the four edges of a spot's cone, or round the end of a point light's reach.
+fn guide(light: &Light, pool: &Pool, camera: &Camera) -> Form {
+    let width = 0.0024 * camera.eye.distance(pool.center);
+    let Shape::Spot(cone) = light.shape else {
+        let lifted = facing(pool.center + pool.normal * width / 3.0, pool.normal);
+        return Form::ring(pool.radius - width, pool.radius, 128).placed(lifted);
+    };
+    let edge = |side: Vec2| {
+        let way = (cone.axes * (side * Vec2::from(cone.half_slopes)).extend(1.0)).normalize();
+        let throw = (pool.center - light.position).dot(pool.normal) / way.dot(pool.normal);
+        let length = if throw > 0.0 { throw.min(light.radius) } else { light.radius };
+        let across = way.cross(light.position - camera.eye).normalize_or_zero() * width;
+        Form::sheet([1, 1], |uv| light.position + (way * length + across * uv.x) * uv.y)
+    };
+    [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter().map(edge).collect()
+}
+
+fn grey(albedo: f32, gloss: f32) -> Material {
+    Material { albedo: Vec3::splat(albedo).extend(1.0), gloss, ..Material::default() }
 }
 
 /// Squares of a metre, alternately dull and glossy so that any highlight finds one to show on.
@@ -79,7 +96,7 @@ fn ruled() -> Arc<Material> {
     Arc::new(Material {
         albedo_map: map(130, [255, 220]),
         finish_map: map(40, [80, 130]),
-        ..grey(1.0)
+        ..grey(GREY, 1.0)
     })
 }
 
@@ -108,30 +125,31 @@ fn add_beads(scene: &mut Scene, lights: &[Light], camera: &Camera) {
     let bead = bead.mesh();
     for light in lights {
         let color = (light.diffuse + light.specular).abs();
-        let material = Arc::new(Material::glowing(0.5 * color / color.max_element()));
+        let material = Arc::new(Material::glowing(0.25 * color / color.max_element()));
         let size = Vec3::splat(0.005 * camera.eye.distance(light.position).max(0.1));
         let place = Affine3A::from_scale_rotation_translation(size, Quat::IDENTITY, light.position);
         scene.add(&bead, &material, place);
     }
 }
 
-/// The point of `pool` at `share` of its radius, turned by `angle` from its far side to the right.
-fn beyond(pool: &Pool, gaze: Vec3, angle: f32, share: f32) -> Vec3 {
-    let right = pool.normal.cross(Vec3::Y).normalize_or(Vec3::Y.cross(gaze).normalize());
-    let far = right.cross(pool.normal);
-    pool.center + (far * angle.cos() + right * angle.sin()) * share * pool.radius
+/// `distance` from the centre of `pool`, and `angle` clockwise from its far side or top.
+fn beyond(pool: &Pool, gaze: Vec3, angle: f32, distance: f32) -> Vec3 {
+    let is_wall = pool.normal.y == 0.0;
+    let ahead = if is_wall { -pool.normal } else { gaze.with_y(0.0).normalize() };
+    let (far, right) = (if is_wall { Vec3::Y } else { ahead }, Vec3::Y.cross(ahead));
+    pool.center + (far * angle.cos() + right * angle.sin()) * distance
 }
 
 /// An arc in each pool, on the far side, where they hide little and turn lit faces to the camera.
 fn add_spheres(scene: &mut Scene, pools: &[Pool], gaze: Vec3, taken: &mut Vec<Ball>) {
     let sphere = Form::sphere(48).mesh();
-    let materials = GLOSSES.map(|gloss| Arc::new(grey(gloss)));
+    let materials = GLOSSES.map(|gloss| Arc::new(grey(1.6 * GREY, gloss)));
     let stride = if pools.len() > 1 { 2 } else { 1 };
     for pool in pools {
-        let radius = 0.075 * pool.radius;
+        let radius = 0.075 * pool.breadth;
         for (index, material) in materials.iter().enumerate().step_by(stride) {
-            let center =
-                beyond(pool, gaze, 0.7 * (index as f32 - 2.0), 0.36) + pool.normal * radius;
+            let center = beyond(pool, gaze, 0.7 * (index as f32 - 2.0), 0.36 * pool.breadth)
+                + pool.normal * radius;
             if taken.iter().all(|(other, size)| other.distance(center) > 1.5 * (size + radius)) {
                 taken.push((center, radius));
                 let scaled = Affine3A::from_scale(Vec3::splat(radius));
@@ -143,12 +161,12 @@ fn add_spheres(scene: &mut Scene, pools: &[Pool], gaze: Vec3, taken: &mut Vec<Ba
 
 fn add_pillars(scene: &mut Scene, site: &Site, taken: &[Ball]) {
     let profile = [[0.0, 9.0], [1.0, 9.0], [1.0, 0.5], [1.4, 0.5], [1.4, 0.0]];
-    let (pillar, material) = (Form::lathe(&profile, 32).mesh(), Arc::new(grey(0.4)));
+    let (pillar, material) = (Form::lathe(&profile, 32).mesh(), Arc::new(grey(GREY, 0.4)));
     let radius = 0.04 * site.pool.radius;
     // Behind a spot's pool, where they cannot stand in its beam.
     let share = if let [Light { shape: Shape::Spot(_), .. }] = site.cast[..] { 1.15 } else { 0.7 };
     for angle in [-1.25, -0.75, -0.25, 0.25, 0.75, 1.25] {
-        let foot = beyond(&site.pool, site.gaze, angle, share);
+        let foot = beyond(&site.pool, site.gaze, angle, share * site.pool.radius);
         if taken.iter().all(|(other, size)| other.xz().distance(foot.xz()) > size + 2.0 * radius) {
             let scaled = Affine3A::from_scale(Vec3::splat(radius));
             scene.add(&pillar, &material, Affine3A::from_translation(foot) * scaled);

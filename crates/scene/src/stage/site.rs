@@ -19,6 +19,8 @@ pub struct Pool {
     /// Towards the light.
     pub normal: Vec3,
     pub radius: f32,
+    /// What props that must be lit are scaled to: less than the radius where the pool is narrow.
+    pub breadth: f32,
 }
 
 /// The plan of a stage.
@@ -41,11 +43,15 @@ pub fn tamed(light: &Light) -> Option<Light> {
     let within = |value: f32, least: f32, most: f32| value.max(least).min(most);
     let radius = within(light.radius, 0.25, 500.0);
     let shape = match light.shape {
-        Shape::Spot(cone) if cone.axes.z_axis.is_normalized() => Shape::Spot(Cone {
-            half_slopes: cone.half_slopes.map(|slope| within(slope.abs(), 0.005, 3.0)),
-            near: within(cone.near, 0.0, 0.95 * radius),
-            ..cone
-        }),
+        Shape::Spot(cone)
+            if (cone.axes.determinant() - 1.0).abs() < 0.01 && cone.axes.z_axis.is_normalized() =>
+        {
+            Shape::Spot(Cone {
+                half_slopes: cone.half_slopes.map(|slope| within(slope.abs(), 0.005, 3.0)),
+                near: within(cone.near, 0.0, 0.95 * radius),
+                ..cone
+            })
+        }
         _ => Shape::Point,
     };
     let source_radius = within(light.source_radius.abs(), 0.5, radius.max(0.5));
@@ -80,11 +86,18 @@ impl Pool {
     fn at(light: &Light, way: Vec3, throw: f32, normal: Vec3) -> Self {
         let depth = throw * way.dot(normal);
         let reach = (light.radius * light.radius - depth * depth).sqrt();
-        let radius = match light.shape {
-            Shape::Spot(cone) => (throw * widest_slope(&cone) / -way.dot(normal)).min(reach),
-            _ => reach,
+        let (radius, breadth) = match light.shape {
+            Shape::Spot(cone) => {
+                // A slanting beam's pool is drawn out. Its far tip is too dim to count.
+                let (slope, cos, sin) =
+                    (widest_slope(&cone), -way.dot(normal), way.cross(normal).length());
+                let narrowest = cone.half_slopes[0].min(cone.half_slopes[1]);
+                (throw * slope / (cos - 0.5 * slope * sin).max(0.01), 1.3 * throw * narrowest)
+            }
+            _ => (reach, reach),
         };
-        Self { center: light.position + way * throw, normal, radius: radius.max(0.1 * throw) }
+        let radius = radius.min(reach).max(0.1 * throw);
+        Self { center: light.position + way * throw, normal, radius, breadth: breadth.min(radius) }
     }
 
     pub fn is_on_floor(&self) -> bool {
@@ -97,9 +110,17 @@ impl Site {
     pub fn solo(light: Light) -> Self {
         let pool = Pool::best_for(&light);
         // From behind a spot and to one side, so that both its bead and its pool are seen.
-        let heading = (pool.center - light.position).xz();
-        let yaw = if heading.length() > 0.01 { heading.x.atan2(heading.y) - 0.6 } else { -0.3 };
-        let pitch = 0.17 + 0.36 * pool.normal.y - 0.2 * (-pool.normal.y).max(0.0);
+        // The narrower it is, the nearer to its beam, or its pool would be a speck.
+        let (beam, throw) = (pool.center - light.position).normalize_and_length();
+        let aside = (1.5 * pool.radius / throw).clamp(0.45, 1.05);
+        let yaw =
+            if beam.xz().length() > 0.05 { beam.x.atan2(beam.z) - aside.min(0.6) } else { -0.3 };
+        let dip = -beam.y.clamp(-1.0, 1.0).asin();
+        let pitch = match pool.normal.y {
+            STEEP.. => (dip - aside).clamp(0.53, 0.9),
+            0.0.. => 0.1 + 0.4 * dip,
+            _ => -0.5,
+        };
         let gaze = Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch) * Vec3::Z;
         Self { cast: vec![light], pool, gaze }
     }
@@ -127,21 +148,24 @@ impl Site {
         let share = if pools.len() > 1 { 0.6 } else { 1.0 };
         let center = Bounds::of(pools.iter().map(|pool| pool.center)).center();
         let reaches = pools.iter().map(|pool| pool.center.distance(center) + share * pool.radius);
-        let pool = Pool { center, normal: Vec3::Y, radius: reaches.reduce(f32::max)? };
-        Some(Self { cast, pool, ..Self::bare(center) })
+        let radius = reaches.reduce(f32::max)?;
+        Some(Self { cast, pool: Pool { center, radius, ..pools[0] }, ..Self::bare(center) })
     }
 
     fn bare(center: Vec3) -> Self {
-        let pool = Pool { center, normal: Vec3::Y, radius: 6.0 };
+        let pool = Pool { center, normal: Vec3::Y, radius: 6.0, breadth: 6.0 };
         Self { cast: Vec::new(), pool, gaze: Vec3::new(-0.25, -0.55, 0.8).normalize() }
     }
 
     /// Sees the pool and the cast.
     pub fn camera(&self) -> Camera {
-        let Pool { center, normal, radius } = self.pool;
+        let Pool { center, normal, radius, .. } = self.pool;
         let (u, v) = normal.any_orthonormal_pair();
         let rim = (0..12).map(|hour| Vec2::from_angle((30.0 * hour as f32).to_radians()) * radius);
-        let lights = self.cast.iter().map(|light| light.position);
+        // With room behind each light, or the eye could end up at a narrow spot's apex.
+        let lights = self.cast.iter().flat_map(|&Light { position, .. }| {
+            [position, position - self.gaze * 0.25 * position.distance(center)]
+        });
         let points: Vec<Vec3> = rim.map(|at| center + u * at.x + v * at.y).chain(lights).collect();
 
         let right = Vec3::Y.cross(self.gaze).normalize();
