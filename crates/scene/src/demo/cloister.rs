@@ -37,6 +37,7 @@ pub fn scene(palette: &Palette) -> Scene {
     stone.add(mason.battlement(-half..half + 0.11, HEIGHT));
     stone.add(arch.moulding(0.08).at(0.0, 0.0, -0.08));
     stone.add(arch.grown(0.42).moulding(0.06).at(0.0, 0.0, -0.08));
+    stone.add(windows.iter().map(|window| window.moulding(0.05).at(0.0, 0.0, -0.06)).collect());
     for x in [-1.25, 1.25] {
         stone.add(column(0.16, 2.6).at(x, 0.1, -0.1));
     }
@@ -44,7 +45,7 @@ pub fn scene(palette: &Palette) -> Scene {
     stone.add(spire(0.26, 1.7).at(half, 8.5, -0.3));
     let (stone, panes) = (
         stone.mesh(),
-        windows.iter().map(Opening::pane).collect::<Form>().at(0.0, 0.0, 0.2).mesh(),
+        windows.iter().map(Opening::pane).collect::<Form>().at(0.0, 0.0, 0.03).mesh(),
     );
 
     let mut scene = Scene::default();
@@ -54,10 +55,14 @@ pub fn scene(palette: &Palette) -> Scene {
     };
     for index in -1..6 {
         scene.add(&stone, &palette.stone, place(index as f32));
-        let behind = if index % 3 == 1 { &palette.lit_window } else { &palette.iron };
+        let behind = if index % 2 == 1 { &palette.lit_window } else { &palette.iron };
         scene.add(&panes, behind, place(index as f32));
     }
-    let curtain = banner(vec2(1.5, 3.3), 1.0).at(0.0, 3.9, 0.1);
+    let end_wall = mason.wall(5.25, |_| FRONT - DEPTH..FRONT, &[]);
+    scene.put(end_wall.at(0.0, 0.0, bay(-0.9)), &palette.stone);
+    let curtain = banner(vec2(1.7, 3.1), 1.0).at(0.0, 3.8, 0.1);
     scene.add(&curtain.mesh(), &palette.banner, place(2.0));
+    let rail = Form::block(vec3(2.0, 0.06, 0.08), 0.02).at(0.0, 3.8, 0.1);
+    scene.add(&rail.mesh(), &palette.iron, place(2.0));
     scene
 }

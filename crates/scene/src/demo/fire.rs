@@ -5,15 +5,16 @@ use std::{
     sync::Arc,
 };
 
-use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3, vec4};
 
 use super::{
     cloister::{self, bay},
     keep,
-    noise::{paint, ramp},
+    noise::{Dice, paint, ramp},
     palette::Palette,
+    yard::SWORD,
 };
-use crate::{Alpha, Encoding, Material, Scene, shapes::Form};
+use crate::{Alpha, Encoding, Material, Mesh, Scene, shapes::Form};
 
 /// From a wall to the flame of a torch on it, in metres.
 const BRACKET: f32 = 0.6;
@@ -49,11 +50,11 @@ pub const FIRES: [Fire; 9] = [
     fire("Stair brazier, right", vec3(4.1, 2.73, 7.2), Holder::Brazier, true),
     fire("Portal torch, left", vec3(-3.4, 4.6, KEEP), FACING_GATE, false),
     fire("Portal torch, right", vec3(3.4, 4.6, KEEP), FACING_GATE, false),
-    fire("Cloister torch, far", vec3(WALK, 2.9, bay(0.0)), FACING_YARD, true),
-    fire("Cloister torch, behind the banner", vec3(WALK, 2.7, bay(1.2)), FACING_YARD, true),
-    fire("Cloister pier torch", vec3(cloister::FRONT + BRACKET, 3.3, bay(2.5)), FACING_YARD, false),
+    fire("Cloister torch, far", vec3(WALK, 2.6, bay(-0.2)), FACING_YARD, true),
+    fire("Cloister brazier, behind the banner", vec3(-8.1, 1.44, bay(1.6)), Holder::Brazier, true),
+    fire("Cloister pier torch", vec3(cloister::FRONT + BRACKET, 3.5, bay(1.5)), FACING_YARD, false),
     fire("Wall torch", vec3(14.5, 3.1, KEEP), FACING_GATE, false),
-    fire("Hall brazier", vec3(0.9, keep::TERRACE + 1.3, 15.2), Holder::Brazier, true),
+    fire("Hall brazier", vec3(-0.5, keep::TERRACE + 1.3, 15.6), Holder::Brazier, true),
 ];
 
 pub fn scene(palette: &Palette) -> Scene {
@@ -77,7 +78,44 @@ pub fn scene(palette: &Palette) -> Scene {
         scene.add(ironwork, &palette.iron, place(1.0, yaw));
         scene.add(&flame, &burning, place(size, position.element_sum()));
     }
+    add_candles(&mut scene, &flame, &burning);
+    scene.put(sparks(), &Arc::new(Material::glowing(vec3(0.4, 0.09, 0.01))));
     scene
+}
+
+/// Rising from each brazier, and leaning with the wind.
+fn sparks() -> Form {
+    let mut dice = Dice::new(8);
+    let spark = |fire: &Fire| {
+        let rise = 0.5 + 1.8 * dice.between(0.0, 1.0).powi(2);
+        let at =
+            fire.position + vec3(-0.12 * rise * rise, rise, 0.0) + dice.offset(0.15 + 0.15 * rise);
+        let turn = Quat::from_rotation_z(dice.between(-0.3, 0.8));
+        Form::card(vec2(0.012, 0.05)).placed(Affine3A::from_rotation_translation(turn, at))
+    };
+    let braziers = FIRES.iter().filter(|fire| fire.holder == Holder::Brazier);
+    braziers.flat_map(|fire| [fire; 24]).map(spark).collect()
+}
+
+/// Offerings on the steps round the sword.
+fn add_candles(scene: &mut Scene, flame: &Arc<Mesh>, burning: &Arc<Material>) {
+    let mut dice = Dice::new(7);
+    let mut candles = Form::default();
+    for index in 0..22 {
+        let (ring, step) = if index % 3 == 0 { (1.25, SWORD.y / 2.0) } else { (0.65, SWORD.y) };
+        let round = Vec2::from_angle(dice.between(3.3, 5.2)) * (ring + dice.between(-0.15, 0.25));
+        let (x, z, top) = (SWORD.x + round.x, SWORD.z + round.y, step + dice.between(0.05, 0.24));
+        candles.add(Form::lathe(&[[0.0, top], [0.022, top], [0.028, step]], 8).at(x, 0.0, z));
+        let wick = Affine3A::from_translation(vec3(x, top + 0.035, z));
+        scene.add(flame, burning, wick * Affine3A::from_scale(vec3(0.055, 0.085, 0.055)));
+    }
+    let wax = Material {
+        albedo: vec4(0.5, 0.42, 0.3, 1.0),
+        translucency: 1.0,
+        emission: vec3(0.012, 0.005, 0.001),
+        ..Material::default()
+    };
+    scene.put(candles, &Arc::new(wax));
 }
 
 /// A basket of `count` bars that curve up and out from `foot` to a rim of `radius` at `top`.

@@ -1,6 +1,9 @@
 //! The golden tree, its fallen leaves, and ivy.
 
-use std::{f32::consts::FRAC_PI_2, sync::Arc};
+use std::{
+    f32::consts::{FRAC_PI_2, PI, TAU},
+    sync::Arc,
+};
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3, vec4};
 
@@ -12,8 +15,8 @@ use super::{
 use crate::{Alpha, Encoding, Material, Scene, shapes::Form};
 
 /// The foot of the tree.
-pub const TREE: Vec3 = vec3(11.2, -0.2, 3.6);
-const GOLD: Vec3 = vec3(0.75, 0.36, 0.05);
+pub const TREE: Vec3 = vec3(12.9, -0.2, 3.4);
+const GOLD: Vec3 = vec3(0.8, 0.31, 0.045);
 const GREEN: Vec3 = vec3(0.07, 0.15, 0.045);
 
 struct Garden {
@@ -24,8 +27,8 @@ struct Garden {
 
 pub fn scene(palette: &Palette) -> Scene {
     let mut garden = Garden { dice: Dice::new(5), wood: Form::default(), leaves: Form::default() };
-    garden.branch(TREE, vec3(-0.3, 2.5, 0.0), 0.4, 6);
-    for _ in 0..1500 {
+    garden.branch(TREE, vec3(-0.3, 2.7, 0.0), 0.42, 6);
+    for _ in 0..2200 {
         let drift = (garden.dice.offset(7.0) + garden.dice.offset(5.0)).with_y(0.24);
         garden.leaf(
             TREE + drift - vec3(2.0, 0.0, 2.0),
@@ -34,18 +37,19 @@ pub fn scene(palette: &Palette) -> Scene {
             GOLD * 0.6,
         );
     }
-    for pier in [0.5, 1.5] {
+    for pier in [0.5, 2.5] {
         let top = vec3(cloister::FRONT + 0.25, 8.2, cloister::bay(pier));
         garden.ivy(top, Quat::from_rotation_y(-FRAC_PI_2), 6.0);
     }
-    for x in [8.2, 12.6, 17.5] {
+    for x in [7.9, 12.0, 17.5] {
         garden.ivy(vec3(x, 5.6, keep::FRONT - 0.35), Quat::IDENTITY, 4.0);
     }
 
     let mut scene = Scene::default();
     let bark = Material {
-        albedo: vec4(0.13, 0.1, 0.075, 1.0),
-        normal_scale: 2.0,
+        albedo: vec4(0.1, 0.085, 0.07, 1.0),
+        normal_scale: 3.0,
+        gloss: 0.0,
         ..Material::clone(&palette.stone)
     };
     scene.put(garden.wood, &Arc::new(bark));
@@ -60,10 +64,18 @@ impl Garden {
         let path = |t: f32| (start + reach * t + bend * t * (1.0 - t), radius * (1.0 - 0.36 * t));
         let across = reach.normalize().any_orthonormal_vector();
         // It starts a little early, to close the joint.
-        self.wood.add(Form::tube([3 + forks, 2 + forks], across, |t| path(1.08 * t - 0.08)));
+        let limb = Form::tube([3 + 2 * forks, 2 + forks], across, |t| path(1.08 * t - 0.08));
+        let mut bark = Dice::new(forks.into());
+        self.wood.add(limb.edited(|vertex| {
+            let furrow = bark.between(0.0, 1.0);
+            vertex.position -=
+                vertex.normal * 0.2 * radius * furrow * (PI * vertex.uv.x).sin().abs().sqrt();
+            vertex.tint *= 1.2 - 0.9 * furrow;
+            vertex.uv *= vec2(1.0, 0.1 * reach.length());
+        }));
         if forks == 0 {
-            for _ in 0..14 {
-                let at = path(self.dice.between(0.0, 1.1)).0 + self.dice.offset(0.25);
+            for _ in 0..34 {
+                let at = path(self.dice.between(0.0, 1.1)).0 + self.dice.offset(0.3);
                 let turn = Quat::from_scaled_axis(self.dice.offset(2.0));
                 self.leaf(at, turn, 0.17, GOLD);
             }
@@ -72,7 +84,7 @@ impl Garden {
         let count = 2 + forks % 2;
         let first = self.dice.between(0.0, 6.0);
         for index in 0..count {
-            let round = first + std::f32::consts::TAU * index as f32 / count as f32;
+            let round = first + TAU * index as f32 / count as f32;
             let axis = Quat::from_axis_angle(reach.normalize(), round) * across;
             let fork = Quat::from_axis_angle(axis, self.dice.between(0.35, 0.8)) * reach;
             let fork = fork * self.dice.between(0.62, 0.86);
@@ -114,7 +126,7 @@ fn foliage() -> Material {
     };
     Material {
         albedo_map: paint(64, Encoding::Srgb, leaf),
-        gloss: 0.3,
+        gloss: 0.05,
         translucency: 0.5,
         alpha: Alpha::Test(0.5),
         two_sided: true,

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
+use glam::{Affine2, Affine3A, Vec2, Vec3, vec2, vec3, vec4};
 
 use super::{
     masonry::{Mason, Opening, SURROUND, column, spire},
@@ -32,6 +32,7 @@ pub fn scene(palette: &Palette) -> Scene {
     add(portal(mason), &palette.stone);
     add(tracery().at(ROSE.center.x, ROSE.center.y, 0.1), &palette.stone);
     add(stairs(mason), &palette.wet_stone);
+    add(parapets(mason), &palette.stone);
     add(ROSE.pane().at(0.0, 0.0, 0.2), &glass);
     add(Form::card(vec2(3.2, 2.6)).at(0.0, 5.2, 1.1), &grille);
     for x in [-3.55, 3.55] {
@@ -40,7 +41,7 @@ pub fn scene(palette: &Palette) -> Scene {
     }
 
     let (tower, roof) =
-        (mason.tower(1.55, 13.5).mesh(), spire(1.75, 5.5).at(0.0, 14.2, 0.0).mesh());
+        (mason.tower(1.55, 12.375).mesh(), spire(1.7, 4.6).at(0.0, 13.0, 0.0).mesh());
     for side in [-1.0, 1.0] {
         let place = Affine3A::from_translation(vec3(side * 6.1, 0.0, FRONT + 0.4));
         scene.add(&tower, &palette.stone, place * Affine3A::from_rotation_y(side));
@@ -60,6 +61,8 @@ fn facade(mason: &mut Mason) -> Form {
     let coping = mason.ledge(0.0..slope.length(), [0.4, -0.5], [0.5, 1.0]);
     let coping = coping.placed(Affine3A::from_rotation_z(slope.to_angle()));
     facade.add(coping.fanned(2, Vec3::Y, TAU / 2.0).at(0.0, RIDGE, 0.2));
+    facade.add(mason.block(vec3(0.6, 1.0, 1.5), vec3(0.0, RIDGE + 0.1, 0.2)));
+    facade.add(spire(0.3, 1.3).at(0.0, RIDGE + 0.6, -0.2));
     for index in -2..=2_i32 {
         let jamb = 1.5 - 0.55 * index.abs() as f32;
         facade.add(Opening::arch(0.75 * index as f32, 12.9, 0.3, jamb).moulding(0.08));
@@ -94,17 +97,23 @@ fn stairs(mason: &mut Mason) -> Form {
         // A dark riser under a jutting tread stands for the shade in the corner.
         let riser = mason.ledge(-3.7..3.7, [edge[0] - 0.06, edge[1] + 0.05], [0.2, 0.5]);
         stairs.add(riser.edited(|vertex| vertex.tint *= 0.5));
-        stairs.add(mason.ledge(-3.7..3.7, edge, [0.07, 0.55]).edited(|vertex| vertex.tint *= 1.6));
+        stairs.add(mason.ledge(-3.7..3.7, edge, [0.07, 0.55]).edited(|vertex| vertex.tint *= 2.4));
     }
+    stairs
+}
+
+/// The stepped walls beside the stairs, on which the braziers stand.
+fn parapets(mason: &mut Mason) -> Form {
+    let mut walls = Form::default();
     for (x, [top, z]) in [-4.1, 4.1].into_iter().flat_map(|x| [(x, [2.1, -2.4]), (x, [1.3, -4.4])])
     {
         for course in [0.0, 1.0, 2.0] {
             let center = vec3(x, top * (course + 0.5) / 3.0, z);
-            stairs.add(mason.block(vec3(0.9, top / 3.0, 2.0), center));
+            walls.add(mason.block(vec3(0.9, top / 3.0, 2.0), center));
         }
-        stairs.add(mason.block(vec3(1.1, 0.16, 2.15), vec3(x, top + 0.05, z)));
+        walls.add(mason.block(vec3(1.1, 0.16, 2.15), vec3(x, top + 0.05, z)));
     }
-    stairs
+    walls
 }
 
 /// Twelve petals round a hub.
@@ -124,16 +133,16 @@ fn stained_glass(palette: &Palette) -> Material {
     let color = |uv: Vec2| {
         let at = uv * 2.0 - 1.0;
         let shard = palette.noise.at((at.abs() * 14.0).floor() * 0.37);
-        let glass = vec3(1.0, 0.7, 0.3).lerp(vec3(0.7, 0.24, 0.1), ramp(0.1, 0.85, at.length()));
+        let glass = vec3(1.0, 0.7, 0.3).lerp(vec3(0.66, 0.3, 0.12), ramp(0.1, 0.85, at.length()));
         (glass * (0.3 + shard)).extend(1.0)
     };
-    let fit = glam::Affine2::from_scale_angle_translation(
+    let fit = Affine2::from_scale_angle_translation(
         Vec2::splat(0.5 / ROSE.half_width),
         0.0,
         Vec2::splat(0.5),
     );
     let emission_map = paint(128, Encoding::Srgb, color).map(|map| Map { transform: fit, ..map });
-    Material { emission_map, ..Material::glowing(Vec3::splat(0.16)) }
+    Material { emission_map, ..Material::glowing(Vec3::splat(0.2)) }
 }
 
 /// A portcullis, with spikes along its foot.
@@ -148,6 +157,8 @@ fn grille(palette: &Palette) -> Material {
         albedo_map: paint(256, Encoding::Srgb, bars),
         alpha: Alpha::Test(0.5),
         two_sided: true,
+        albedo: vec4(0.015, 0.014, 0.013, 1.0),
+        gloss: 0.0,
         ..Material::clone(&palette.iron)
     }
 }

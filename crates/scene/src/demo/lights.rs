@@ -13,6 +13,7 @@ use super::{
 const FLAME: [u8; 3] = [240, 160, 90];
 const CANDLE: [u8; 3] = [240, 180, 120];
 const MOONLIGHT: [u8; 3] = [140, 180, 225];
+const NIGHT: [u8; 3] = [120, 170, 230];
 /// The creation time that each id begins with, in Unix seconds.
 const CREATED: u32 = 1_700_000_000;
 
@@ -20,14 +21,15 @@ pub fn all() -> Vec<Light> {
     let guardroom = WINDOW.center.extend(keep::FRONT + 1.8);
     let others = [
         point("Guardroom candles", guardroom, CANDLE, 0.5, [3.5, 1.0]),
-        baked(point("Moon fill, towers", vec3(12.0, 17.0, 3.0), MOONLIGHT, 0.09, [30.0, 12.0])),
-        baked(point("Moon fill, yard", vec3(1.0, 9.0, -4.0), MOONLIGHT, 0.03, [22.0, 8.0])),
-        baked(point("Tree glow", TREE + vec3(-1.8, 3.8, -1.8), CANDLE, 0.1, [7.0, 2.0])),
-        // As in the game, a light with no diffuse colour adds highlights alone.
-        Light {
-            diffuse_power: 0.0,
-            ..point("Moon glint", vec3(10.5, 5.0, 9.0), MOONLIGHT, 0.1, [24.0, 8.0])
-        },
+        point("Offering candles", SWORD + vec3(-0.6, 0.3, -1.2), FLAME, 0.55, [4.5, 0.45]),
+        baked(point("Portal bounce", vec3(0.0, 4.0, keep::FRONT - 0.9), FLAME, 0.09, [6.0, 1.2])),
+        baked(point("Moon fill, towers", vec3(11.0, 18.0, 6.0), NIGHT, 0.26, [27.0, 8.0])),
+        baked(point("Moon fill, cloister", vec3(-2.0, 13.0, 1.0), NIGHT, 0.13, [12.0, 5.0])),
+        baked(point("Moon fill, yard", vec3(4.0, 5.0, -7.0), NIGHT, 0.02, [22.0, 8.0])),
+        baked(point("Tree glow", TREE + vec3(-1.8, 3.8, -1.8), CANDLE, 0.16, [7.0, 1.8])),
+        glint(point("Moon glint", vec3(9.0, 5.5, 6.0), MOONLIGHT, 0.12, [20.0, 6.0])),
+        glint(point("Stair brazier glint, left", FIRES[0].position, FLAME, 0.3, [24.0, 3.0])),
+        glint(point("Stair brazier glint, right", FIRES[1].position, FLAME, 0.3, [24.0, 3.0])),
     ];
     let lights = [moon()].into_iter().chain(FIRES.iter().map(fire)).chain(others);
     let id = |index: u32| (u128::from(CREATED + index) << 96 | u128::from(index)).to_be_bytes();
@@ -59,6 +61,11 @@ fn baked(light: Light) -> Light {
     Light { baked: Flag::ON, specular_power: 0.0, ..light }
 }
 
+/// Highlights alone, as the game adds beside its fires. These streak the wet flagstones.
+fn glint(light: Light) -> Light {
+    Light { diffuse_power: 0.0, ..light }
+}
+
 fn fire(fire: &Fire) -> Light {
     let (power, reach) = match fire.holder {
         Holder::Brazier => (1.2, [13.0, 0.7]),
@@ -75,7 +82,7 @@ fn fire(fire: &Fire) -> Light {
 
 fn moon() -> Light {
     let position = vec3(9.0, 17.0, 3.0);
-    let beam = (SWORD - Vec3::X * 1.5 - position).normalize();
+    let beam = (SWORD - position).normalize();
     Light {
         kind: LightKind::Spot,
         rotation: [-beam.y.asin(), beam.x.atan2(beam.z), 0.0],
@@ -84,6 +91,6 @@ fn moon() -> Light {
         near_plane: 4.0,
         cast_shadows: Flag::ON,
         view_distance: 0.0,
-        ..point("Moonlight", position, MOONLIGHT, 1.0, [40.0, 8.0])
+        ..point("Moonlight", position, MOONLIGHT, 1.1, [40.0, 8.0])
     }
 }

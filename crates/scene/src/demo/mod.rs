@@ -36,5 +36,5 @@ pub fn scene() -> Scene {
 
 /// The view across the courtyard to the keep, composed for a 16:9 picture.
 pub fn camera() -> Camera {
-    Camera { eye: vec3(3.2, 1.9, -10.0), target: vec3(1.8, 5.2, 12.0), fov: 54.0 }
+    Camera { eye: vec3(3.0, 1.8, -10.5), target: vec3(1.6, 5.3, 12.0), fov: 56.0 }
 }

@@ -21,17 +21,18 @@ impl Palette {
     pub fn new() -> Self {
         let noise = Noise::new();
         let (stone, banner) = rayon::join(|| stone(&noise), || banner(&noise));
-        let damp = |uv| Vec4::splat(0.45 + 0.55 * ramp(0.3, 0.6, noise.at(uv + 0.4)));
+        let damp = |uv| Vec4::splat(0.35 + 0.65 * ramp(0.3, 0.6, noise.at(uv + 0.4)));
         let wet_stone = Material {
-            albedo: vec4(0.17, 0.175, 0.185, 1.0),
-            normal_scale: 0.4,
-            gloss: 0.7,
+            albedo: vec4(0.14, 0.14, 0.145, 1.0),
+            normal_scale: 0.55,
+            gloss: 0.85,
             finish_map: paint(256, Encoding::Linear, damp),
             ..stone.clone()
         };
         let slate = Material { albedo: vec4(0.09, 0.11, 0.14, 1.0), gloss: 0.4, ..stone.clone() };
+        let lit_window = leaded(&noise).into();
         let iron = Material {
-            albedo: vec4(0.07, 0.065, 0.06, 1.0),
+            albedo: vec4(0.05, 0.047, 0.045, 1.0),
             gloss: 0.35,
             metal: 0.8,
             ..Material::default()
@@ -43,7 +44,7 @@ impl Palette {
             slate: slate.into(),
             iron: iron.into(),
             banner: banner.into(),
-            lit_window: Material::glowing(vec3(0.11, 0.035, 0.006)).into(),
+            lit_window,
         }
     }
 }
@@ -64,6 +65,19 @@ fn stone(noise: &Noise) -> Material {
     }
 }
 
+/// Diamond panes with firelight behind them, for UVs in metres.
+fn leaded(noise: &Noise) -> Material {
+    let color = |uv: Vec2| {
+        let lattice = vec2(6.0 * uv.x + 4.0 * uv.y, 6.0 * uv.x - 4.0 * uv.y);
+        let glass = ramp(0.46, 0.36, (lattice.fract_gl() - 0.5).abs().max_element());
+        (vec3(1.0, 0.6, 0.26) * glass * (0.35 + noise.at(lattice.floor() * 0.3))).extend(1.0)
+    };
+    Material {
+        emission_map: paint(128, Encoding::Srgb, color),
+        ..Material::glowing(Vec3::splat(0.09))
+    }
+}
+
 /// Crimson, with gold rings on a staff, and a hem worn to rags.
 fn banner(noise: &Noise) -> Material {
     let color = |uv: Vec2| {
@@ -72,7 +86,7 @@ fn banner(noise: &Noise) -> Material {
         let staff = at.x.max(at.y.abs() - 0.55);
         let lines = [ring(0.0, -0.14, 0.19), ring(0.11, 0.06, 0.19), staff, (at.x - 0.42).abs()];
         let gold = ramp(0.022, 0.012, lines.into_iter().fold(1.0, f32::min));
-        let dye = vec3(0.55, 0.1, 0.09).lerp(vec3(0.85, 0.68, 0.3), gold);
+        let dye = vec3(0.58, 0.15, 0.12).lerp(vec3(0.85, 0.68, 0.3), gold);
         let hem = 1.02 - 0.3 * at.x - 0.45 * (noise.at(uv * vec2(0.9, 0.12)) - 0.35).max(0.0);
         let holes = noise.at(uv * vec2(0.6, 1.0) + 0.5) - 0.5 * ramp(0.6, 1.1, uv.y);
         let whole = ramp(0.01, -0.01, uv.y - hem) * ramp(0.08, 0.12, holes);

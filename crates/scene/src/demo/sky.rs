@@ -37,12 +37,14 @@ pub fn scene(palette: &Palette) -> Scene {
     scene.put(dome, &glowing(0.06, clouds));
 
     let seas = |uv: Vec2| {
-        (vec3(0.86, 0.93, 1.0) * (0.62 + 0.38 * ramp(0.35, 0.6, noise.at(uv * 0.6)))).extend(1.0)
+        (vec3(0.82, 0.91, 1.0) * (0.62 + 0.38 * ramp(0.25, 0.65, noise.at(uv * 0.4)))).extend(1.0)
     };
-    let moon = Form::ring(0.0, 17.0, 48)
-        .edited(|vertex| vertex.uv = vertex.position.truncate() / 34.0 + 0.5);
-    let moon = moon.at(0.0, 0.0, 0.95 * DISTANCE).placed(Affine3A::from_quat(to_moon));
-    scene.put(moon, &glowing(0.22, paint(128, Encoding::Srgb, seas)));
+    let moon = Form::ring(0.0, 14.0, 48)
+        .edited(|vertex| vertex.uv = vertex.position.truncate() / 28.0 + 0.5);
+    // Square to the picture, whose wide angle would otherwise stretch it.
+    let Vec3 { x, y, z } = MOON * 0.95 * DISTANCE;
+    let moon = moon.placed(Affine3A::from_rotation_x(-0.15)).at(x, y, z);
+    scene.put(moon, &glowing(0.3, paint(128, Encoding::Srgb, seas)));
     scene.put(stars(noise), &glowing(0.05, None));
     add_far_towers(&mut scene, palette);
     scene
@@ -50,8 +52,8 @@ pub fn scene(palette: &Palette) -> Scene {
 
 /// How thick the cloud is along `direction`, from 0 to 1.
 fn cloud(noise: &Noise, direction: Vec3) -> f32 {
-    let overhead = vec2(direction.x * 0.22, direction.z * 0.4) / (direction.y.abs() + 0.25);
-    ramp(0.42, 0.72, noise.at(overhead + vec2(0.1, 0.35)))
+    let overhead = vec2(direction.x * 0.35, direction.z * 0.5) / (direction.y.abs() + 0.25);
+    ramp(0.36, 0.66, noise.at(overhead + vec2(0.45, 0.1)))
 }
 
 /// The sky's colour along `direction`, as sRGB.
@@ -64,7 +66,7 @@ fn night(noise: &Noise, direction: Vec3) -> Vec3 {
     let cloud = cloud(noise, direction);
     // Thin cloud catches the moonlight, and thick cloud shuts it out.
     let lining = 4.0 * cloud * (1.0 - cloud);
-    clear * (1.0 - 0.3 * cloud) + vec3(0.9, 0.95, 1.0) * lining * (0.035 + 0.2 * halo)
+    clear * (1.0 - 0.4 * cloud) + vec3(0.9, 0.95, 1.0) * lining * (0.04 + 0.3 * halo)
 }
 
 fn stars(noise: &Noise) -> Form {
@@ -84,7 +86,7 @@ fn add_far_towers(scene: &mut Scene, palette: &Palette) {
             [1.25 * radius, height],
             [1.25 * radius, height - 0.7 * radius],
             [radius, height - 1.2 * radius],
-            [radius, -12.0],
+            [radius, -16.0],
         ];
         Form::from_iter([
             Form::lathe(&crown, 12),
@@ -92,20 +94,20 @@ fn add_far_towers(scene: &mut Scene, palette: &Palette) {
         ])
     };
     let mut tower = turret(1.0, 0.0);
-    tower.add(turret(0.28, -1.0).at(1.25, 0.0, 0.0).fanned(3, Vec3::Y, 2.0 * PI / 3.0));
+    tower.add(turret(0.3, 0.0).at(1.25, -0.4, 0.0).fanned(3, Vec3::Y, 2.0 * PI / 3.0));
     let slits = [(-0.3, -1.9), (0.2, -3.4)]
         .map(|(x, y)| Opening::arch(x, y, 0.06, 0.25).pane().at(0.0, 0.0, -1.05));
     let (tower, slits) = (tower.mesh(), Form::from_iter(slits).mesh());
     let sites = [
-        (22.0, 52.0, 17.0, 2.3),
-        (37.0, 66.0, 23.0, 2.8),
-        (46.0, 88.0, 22.0, 3.2),
-        (58.0, 78.0, 19.0, 2.6),
-        (33.0, 100.0, 25.0, 3.0),
-        (-22.0, 42.0, 23.0, 2.4),
+        (21.5, 52.0, 21.0, 1.6),
+        (37.0, 66.0, 27.5, 2.0),
+        (36.5, 88.0, 27.0, 2.2),
+        (50.0, 78.0, 24.0, 2.0),
+        (50.0, 110.0, 27.0, 2.4),
+        (-23.0, 42.0, 23.0, 1.7),
     ];
     for (x, z, height, radius) in sites {
-        let emission = vec3(0.0005, 0.0009, 0.0017) * (z / 50.0);
+        let emission = vec3(0.0006, 0.0012, 0.0024) * f32::powf(z / 50.0, 1.5);
         let hazy = Material { albedo: vec4(0.1, 0.1, 0.1, 1.0), emission, ..Material::default() };
         let place = Affine3A::from_scale_rotation_translation(
             Vec3::splat(radius),

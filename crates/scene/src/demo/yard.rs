@@ -16,22 +16,23 @@ use super::{
 use crate::{Material, Scene, shapes::Form};
 
 /// Where the sword is driven into its dais.
-pub const SWORD: Vec3 = vec3(5.6, 0.3, -1.2);
+pub const SWORD: Vec3 = vec3(5.7, 0.3, -2.2);
 /// The guardroom's unglazed window, in the wall whose face is at [`keep::FRONT`].
-pub const WINDOW: Opening = Opening::arch(10.2, 1.5, 0.8, 1.5);
+pub const WINDOW: Opening = Opening::arch(9.6, 1.5, 0.8, 1.5);
 const WALL_HEIGHT: f32 = 5.25;
 
 pub fn scene(palette: &Palette) -> Scene {
     let mut scene = Scene::default();
     let mason = &mut Mason(Dice::new(4));
     scene.put(flagstones(mason, palette), &palette.wet_stone);
-    scene.put(dais(mason).at(SWORD.x, 0.0, SWORD.z), &palette.wet_stone);
+    let dais = dais(mason).edited(|vertex| vertex.tint *= 0.5);
+    scene.put(dais.at(SWORD.x, 0.0, SWORD.z), &palette.stone);
     scene.put(outer_wall(mason).at(0.0, 0.0, keep::FRONT), &palette.stone);
 
     let steel = Material {
-        albedo: vec4(0.5, 0.52, 0.55, 1.0),
-        gloss: 0.4,
-        metal: 0.8,
+        albedo: vec4(0.5, 0.62, 0.8, 1.0),
+        gloss: 0.35,
+        metal: 0.5,
         ..Material::default()
     };
     let lean = Quat::from_euler(EulerRot::YXZ, 0.5, 0.05, -0.1);
@@ -53,7 +54,7 @@ pub fn banner(size: Vec2, phase: f32) -> Form {
 fn flagstones(mason: &mut Mason, palette: &Palette) -> Form {
     let mut paving = Form::default();
     for (y, width) in mason.cut(-13.0..keep::FRONT + 4.0, 0.62) {
-        for (x, length) in mason.cut(-8.0..21.0, 0.9) {
+        for (x, length) in mason.cut(-8.0..24.0, 0.9) {
             paving.add(mason.ashlar(vec3(length, width, 0.2), vec3(x, y, 0.1)));
         }
     }
@@ -64,9 +65,9 @@ fn flagstones(mason: &mut Mason, palette: &Palette) -> Form {
 }
 
 fn outer_wall(mason: &mut Mason) -> Form {
-    let mut wall = mason.wall(WALL_HEIGHT, |_| 7.0..21.0, &[WINDOW]);
-    wall.add(mason.battlement(7.4..21.0, WALL_HEIGHT));
-    wall.add(mason.ledge(9.0..11.4, [1.55, -0.2], [0.2, 0.8]));
+    let mut wall = mason.wall(WALL_HEIGHT, |_| 7.0..24.0, &[WINDOW]);
+    wall.add(mason.battlement(7.4..24.0, WALL_HEIGHT));
+    wall.add(mason.ledge(8.4..10.8, [1.55, -0.2], [0.2, 0.8]));
     for side in [-0.4, 0.4] {
         let light = Opening::arch(WINDOW.center.x + side, 1.5, 0.4, 1.4);
         wall.add(light.moulding(0.055).at(0.0, 0.0, 0.1));
