@@ -4,10 +4,11 @@ use std::{
     borrow::Cow,
     collections::{BTreeMap, BTreeSet},
     io::Cursor,
+    panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
 };
 
-use image::{ImageReader, ImageResult, Limits};
+use image::{DynamicImage, ImageReader, ImageResult, Limits};
 use rayon::prelude::*;
 use soulslight_scene::{Encoding, MAX_TEXTURE_SIZE, Texture};
 
@@ -15,6 +16,9 @@ use super::{Error, Object, Result, Source, material::gloss};
 
 /// Texels over all textures: 128 of 4096 x 4096, which take 11 GiB.
 const MAX_TEXELS: u64 = 1 << 31;
+/// The most that a byte of PNG can hold: one bit a texel, deflated 1,032 times. JPEG holds fewer,
+/// but its decoder makes up whatever is missing. WebP has no such bound.
+const MAX_TEXELS_PER_BYTE: u64 = 8 * 1032;
 
 /// What a material makes of an image.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,6 +30,7 @@ pub(super) enum Role {
     Finish([u32; 2]),
 }
 
+type Rgba = [u8; 4];
 type Decoded = BTreeMap<(usize, Role), Arc<Texture>>;
 
 pub(super) struct Textures(Decoded);
@@ -84,24 +89,39 @@ impl<'a> File<'a> {
             None => Cow::Borrowed(source.view(&image.require("bufferView", "bufferViews")?)?),
         };
         let (width, height) = read(&image, &bytes, ImageReader::into_dimensions)?;
-        Ok(Self { image, bytes, texels: u64::from(width) * u64::from(height), roles })
+        let texels = u64::from(width) * u64::from(height);
+        if !bytes.starts_with(b"RIFF") && texels > MAX_TEXELS_PER_BYTE * bytes.len() as u64 {
+            return Err(image.invalid(format!("it is too short for {width} x {height} texels")));
+        }
+        Ok(Self { image, bytes, texels, roles })
     }
 
     fn decode(&self) -> Result<Decoded> {
-        let picture = read(&self.image, &self.bytes, ImageReader::decode)?.into_rgba8();
-        let (size, rgba) = (picture.dimensions().into(), picture.as_chunks().0);
+        let picture = match read(&self.image, &self.bytes, ImageReader::decode)? {
+            picture @ DynamicImage::ImageRgb8(_) => picture,
+            other => other.into_rgba8().into(),
+        };
+        let size = [picture.width(), picture.height()];
         let texture = |&role| {
-            let texture = match role {
-                Role::Color => Texture::new(size, rgba, Encoding::Srgb),
-                Role::Normal => Texture::new(size, rgba, Encoding::Linear),
-                Role::Finish(factors) => {
-                    Texture::new(size, &finish(rgba, factors), Encoding::Linear)
-                }
+            let rgba = match role {
+                Role::Color | Role::Normal => map_texels(&picture, |texel| texel),
+                Role::Finish(factors) => map_texels(&picture, finish(factors)),
             };
-            let texture = texture.map_err(|error| self.image.invalid(error))?;
+            let encoding = if role == Role::Color { Encoding::Srgb } else { Encoding::Linear };
+            let texture = Texture::new(size, &rgba, encoding).map_err(|e| self.image.invalid(e))?;
             Ok(((self.image.index, role), Arc::new(texture)))
         };
         self.roles.iter().map(texture).collect()
+    }
+}
+
+/// Widens 8-bit RGB or RGBA and converts it, in one parallel pass.
+fn map_texels(picture: &DynamicImage, convert: impl Fn(Rgba) -> Rgba + Sync) -> Vec<Rgba> {
+    let bytes = picture.as_bytes();
+    if picture.has_alpha() {
+        bytes.as_chunks().0.par_iter().map(|&texel| convert(texel)).collect()
+    } else {
+        bytes.as_chunks().0.par_iter().map(|&[r, g, b]| convert([r, g, b, 255])).collect()
     }
 }
 
@@ -115,11 +135,16 @@ fn read<'a, T>(
     limits.max_image_height = Some(MAX_TEXTURE_SIZE);
     // The largest picture, at 16 bits to a channel.
     limits.max_alloc = Some(8 * u64::from(MAX_TEXTURE_SIZE).pow(2));
-    let taken = image::guess_format(bytes).and_then(|format| {
-        let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-        reader.limits(limits);
-        take(reader)
-    });
+    let attempt = || {
+        image::guess_format(bytes).and_then(|format| {
+            let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+            reader.limits(limits);
+            take(reader)
+        })
+    };
+    // The WebP decoder panics on some corrupt frames.
+    let taken =
+        catch_unwind(AssertUnwindSafe(attempt)).map_err(|_| image.invalid("it is corrupt"))?;
     taken.map_err(|error| {
         let advice =
             format!("save it as PNG, JPEG or WebP, at most {MAX_TEXTURE_SIZE} texels a side");
@@ -128,13 +153,12 @@ fn read<'a, T>(
 }
 
 /// From roughness in green and metal in blue, to gloss in red and metal in green.
-fn finish(rgba: &[[u8; 4]], factors: [u32; 2]) -> Vec<[u8; 4]> {
+fn finish(factors: [u32; 2]) -> impl Fn(Rgba) -> Rgba {
     let [roughness, metal] = factors.map(f32::from_bits);
     let table = |curve: &dyn Fn(f32) -> f32| -> [u8; 256] {
         std::array::from_fn(|byte| (curve(byte as f32 / 255.0) * 255.0).round() as u8)
     };
     let (glosses, metals) =
         (table(&|value| gloss(value * roughness)), table(&|value| value * metal));
-    let texel = |&[_, g, b, _]: &[u8; 4]| [glosses[usize::from(g)], metals[usize::from(b)], 0, 255];
-    rgba.par_iter().map(texel).collect()
+    move |[_, g, b, _]| [glosses[usize::from(g)], metals[usize::from(b)], 0, 255]
 }
