@@ -2,8 +2,11 @@
 
 use super::{Object, Result, Source};
 
+/// Elements that an accessor may add to those that the file stores, where it alone sets a length.
+const MAX_IMPLIED_ZEROS: usize = 1 << 16;
+
 pub(super) struct Accessor<'a> {
-    pub count: usize,
+    count: usize,
     /// Components to an element.
     width: usize,
     source: &'a Source<'a>,
@@ -25,6 +28,7 @@ impl<'a> Accessor<'a> {
         types: &[&str],
     ) -> Result<Option<Self>> {
         let Some(object) = owner.follow(path, "accessors")? else { return Ok(None) };
+        source.spend_on_objects(&object, 1)?;
         let width = match object.need("type")? {
             found if !types.contains(&found) => {
                 let expected = types.join(" or ");
@@ -58,6 +62,15 @@ impl<'a> Accessor<'a> {
         Ok(Some(Self { count, width, source, dense: dense.transpose()?, object, sparse, unit }))
     }
 
+    /// How many elements it has, as a length that is safe to allocate.
+    pub fn count(&self) -> Result<usize> {
+        let stored = self.sparse.as_ref().map_or(0, |(indices, _)| indices.len());
+        if self.dense.is_none() && self.count > stored + MAX_IMPLIED_ZEROS {
+            return Err(self.object.invalid(format!("it has {} elements but no data", self.count)));
+        }
+        Ok(self.count)
+    }
+
     /// The elements at `picks`, or all of them, after checking that there are `count`. A component
     /// that the type lacks is 1, as a colour's alpha is.
     pub fn floats<const N: usize, T: From<[f32; N]>>(
@@ -87,7 +100,7 @@ impl<'a> Accessor<'a> {
 
     /// All elements, as vertex indices.
     pub fn indices(&self) -> Result<Vec<u32>> {
-        self.source.spend(&self.object, self.count, size_of::<u32>())?;
+        self.source.spend(&self.object, self.count()?, size_of::<u32>())?;
         Ok((0..self.count).map(|index| self.get::<1>(index)[0] as u32).collect())
     }
 

@@ -118,7 +118,7 @@ fn copies(source: &Source, node: &Object) -> Result<Vec<Mat4>> {
     };
     let open = |name, kind| Accessor::open(source, &attributes, name, &[kind]);
     let all = [open("SCALE", "VEC3")?, open("ROTATION", "VEC4")?, open("TRANSLATION", "VEC3")?];
-    let count = all.iter().flatten().next().map_or(1, |accessor| accessor.count);
+    let count = all.iter().flatten().next().map_or(Ok(1), Accessor::count)?;
     source.spend(node, count, 2 * size_of::<Mat4>())?;
     let read = |accessor: &Option<Accessor>, default: Vec4| {
         accessor.as_ref().map_or_else(|| Ok(vec![default; count]), |all| all.floats(count, None))

@@ -56,7 +56,7 @@ fn joints(source: &Source, skin: &Object, hierarchy: &Hierarchy) -> Result<Vec<M
     source.spend(skin, skin.count("joints"), size_of::<Mat4>())?;
     let binds: Vec<[f32; 16]> =
         match Accessor::open(source, skin, "inverseBindMatrices", &["MAT4"])? {
-            Some(accessor) => accessor.floats(accessor.count, None)?,
+            Some(accessor) => accessor.floats(accessor.count()?, None)?,
             None => Vec::new(),
         };
     let joint = |(joint, node): (usize, usize)| {
@@ -68,11 +68,17 @@ fn joints(source: &Source, skin: &Object, hierarchy: &Hierarchy) -> Result<Vec<M
 }
 
 impl Deformation {
+    /// Whether the skin turns the mesh inside out, as a mirroring node would.
+    pub fn mirrors(&self) -> bool {
+        self.joints.iter().flatten().next().is_some_and(|joint| joint.determinant() < 0.0)
+    }
+
     pub fn apply(&self, attributes: &Attributes, vertices: &mut Vertices) -> Result<()> {
         let Vertices { positions, normals, tangents, .. } = vertices;
         let targets = attributes.primitive.count("targets");
         for &(index, weight) in self.morphs.iter().take_while(|(index, _)| *index < targets) {
             let target = attributes.primitive.item("targets", index)?;
+            attributes.source.spend_on_objects(&target, 1)?;
             let shifts = |name| {
                 let shifts: Vec<Vec3> = attributes.read_from(&target, name, &["VEC3"])?;
                 Ok(shifts.into_iter().map(|shift| shift * weight))

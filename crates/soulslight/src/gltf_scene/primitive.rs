@@ -8,15 +8,13 @@ use super::{MIRROR, Object, Result, Source, accessor::Accessor, pose::Deformatio
 const TRIANGLES: u32 = 4;
 const STRIP: u32 = 5;
 const FAN: u32 = 6;
-/// Roughly the bytes that a mesh takes before it has a vertex.
-const MESH_OVERHEAD: usize = 1024;
 
 /// The primitives of `mesh` that have triangles, each with the index of its material.
 pub(super) fn drawn<'a>(
     source: &Source,
     mesh: &Object<'a>,
 ) -> Result<Vec<(Object<'a>, Option<usize>)>> {
-    source.spend(mesh, mesh.count("primitives"), MESH_OVERHEAD)?;
+    source.spend_on_objects(mesh, mesh.count("primitives"))?;
     let mut drawn = Vec::new();
     for index in 0..mesh.count("primitives") {
         let primitive = mesh.item("primitives", index)?;
@@ -37,7 +35,8 @@ pub(super) fn read(
     uv_set: Option<u32>,
     deformation: &Deformation,
 ) -> Result<Mesh> {
-    let count = primitive.require("attributes.POSITION", "accessors")?.need("count")?;
+    let positions = Accessor::open(source, primitive, "attributes.POSITION", &["VEC3"])?;
+    let count = positions.as_ref().map_or(Ok(0), Accessor::count)?;
     let mut indices = match Accessor::open(source, primitive, "indices", &["SCALAR"])? {
         Some(accessor) => accessor.indices()?,
         None => source.spend(primitive, count, 4).map(|()| (0..count as u32).collect())?,
@@ -60,13 +59,17 @@ pub(super) fn read(
     }
     deformation.apply(&attributes, &mut vertices)?;
     mirror_and_tidy(&mut vertices);
-    Mesh::new(vertices, triangles(source, primitive, &indices)?)
-        .map_err(|error| primitive.invalid(error))
+    let mut triangles = triangles(source, primitive, &indices)?;
+    if deformation.mirrors() {
+        triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        vertices.tangents.iter_mut().for_each(|tangent| tangent.w = -tangent.w);
+    }
+    Mesh::new(vertices, triangles).map_err(|error| primitive.invalid(error))
 }
 
 /// Reads a primitive's arrays that have one element for each vertex.
 pub(super) struct Attributes<'a> {
-    source: &'a Source<'a>,
+    pub source: &'a Source<'a>,
     pub primitive: &'a Object<'a>,
     count: usize,
     picks: Option<Vec<u32>>,

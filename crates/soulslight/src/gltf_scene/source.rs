@@ -3,6 +3,7 @@
 use std::{
     collections::{BTreeSet, HashSet},
     fs,
+    io::Read,
     path::{Path, PathBuf},
     sync::{Mutex, OnceLock},
 };
@@ -16,6 +17,8 @@ use super::{Error, Object, Result};
 const BASE_ALLOWANCE: u64 = 1 << 30;
 /// More for each byte of the files. Quantized vertices grow about four times.
 const ALLOWANCE_PER_BYTE: u64 = 64;
+/// The charge for each use of a primitive, an accessor or a morph target, however empty.
+const OBJECT_SIZE: usize = 512;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
@@ -59,6 +62,10 @@ impl<'a> Source<'a> {
         let problem = "it unpacks to far more than the file can hold; export less at a time";
         *allowance = left.ok_or_else(|| Error::new(place, problem))?;
         Ok(())
+    }
+
+    pub fn spend_on_objects(&self, place: &Object, count: usize) -> Result<()> {
+        self.spend(place, count, OBJECT_SIZE)
     }
 
     /// The bytes of a buffer view.
@@ -109,6 +116,8 @@ impl<'a> Source<'a> {
             }
         }
         self.spend(place, size as usize, 1)?;
-        fs::read(path).map_err(|error| unreadable(error.to_string()))
+        let mut bytes = Vec::with_capacity(size as usize);
+        let read = fs::File::open(path).and_then(|file| file.take(size).read_to_end(&mut bytes));
+        read.map(|_| bytes).map_err(|error| unreadable(error.to_string()))
     }
 }
