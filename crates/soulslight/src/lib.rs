@@ -1,3 +1,42 @@
 //! Lights Sekiro and Elden Ring maps the way the games do, outside the games.
+//!
+//! ```
+//! use soulslight::{BankFile, Options, Preview, Show};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let (edited, picture) = (folder.path().join("edited.btl.dcx"), folder.path().join("a.png"));
+//! let mut file = BankFile::open("demo")?;
+//! file.bank.lights[0].diffuse_power *= 2.0;
+//! file.save(&edited)?;
+//!
+//! let options = Options { light: Some(0), size: [640, 360], ..Options::default() };
+//! let mut preview = Preview::open(&edited, &options)?;
+//! preview.save(Show::Lit, 4, &picture)?;
+//! assert!(preview.explain_light(0)?.record.is_ok());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Every stage is a public function from one plain type to the next, so a caller can enter or
+//! leave anywhere: [`formats`] reads files, [`engine`] makes records and tile lists, [`scene`]
+//! holds what is drawn and [`cpu`] draws it. Positions are in the games' world frame: left-handed,
+//! +Y up, metres.
 
+mod bank_file;
+mod error;
+mod files;
 pub mod gltf_scene;
+mod image_file;
+mod preview;
+pub mod report;
+
+pub use bank_file::{BankFile, DEMO, MAX_BANK_SIZE, Saved};
+pub use error::{Error, Result};
+pub use glam;
+pub use image_file::{ImageFormat, save_exr, save_png};
+pub use preview::{
+    DEFAULT_SAMPLES, Geometry, MAX_FRAME_PIXELS, Measurement, Options, Preview, Show,
+};
+pub use soulslight_cpu as cpu;
+pub use soulslight_engine as engine;
+pub use soulslight_formats as formats;
+pub use soulslight_scene as scene;

@@ -1,0 +1,9 @@
+mod convert;
+mod explain;
+mod render;
+mod show;
+
+pub use convert::Convert;
+pub use explain::Explain;
+pub use render::Render;
+pub use show::Show;

@@ -1,0 +1,138 @@
+//! The flags that `render` and `explain` share.
+
+use std::{
+    path::{Path, PathBuf},
+    str::FromStr,
+};
+
+use clap::{
+    Args,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+use soulslight::{
+    DEMO, Geometry, Options, Preview,
+    engine::{Profile, lanes::SimdLevel},
+    glam::Vec3,
+};
+
+#[derive(Args)]
+pub struct FrameFlags {
+    /// A light bank (.btl or .btl.dcx), or `demo`
+    #[arg(default_value = DEMO)]
+    pub input: PathBuf,
+
+    /// Frame light N of the bank
+    #[arg(long, value_name = "N")]
+    pub light: Option<usize>,
+
+    /// What the lights fall on: a .glb or .gltf file, `demo` or `stage`
+    /// [default: the demo's courtyard for `demo`, otherwise the stage]
+    #[arg(long, value_name = "FILE", help_heading = "Scene")]
+    scene: Option<PathBuf>,
+
+    /// Whose rules to draw by [default: from the bank's version]
+    #[arg(long, ignore_case = true, help_heading = "Scene", value_parser = one_of(Profile::ALL.map(|game| (game.id, game))))]
+    game: Option<&'static Profile>,
+
+    /// Add the lights that the game has baked into its ambient volumes
+    #[arg(long, default_value = "on", ignore_case = true, action = clap::ArgAction::Set, help_heading = "Scene", value_parser = one_of([("on", true), ("off", false)]))]
+    baked: bool,
+
+    /// The ambient stand-in, in scene units [default: dim]
+    #[arg(long, value_name = "LEVEL", allow_negative_numbers = true, help_heading = "Scene")]
+    ambient: Option<f32>,
+
+    /// Where the camera stands, in the game's world frame (left-handed, +Y up, metres)
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, help_heading = "Camera", value_parser = point)]
+    eye: Option<Vec3>,
+
+    /// What the camera looks at
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, help_heading = "Camera", value_parser = point)]
+    target: Option<Vec3>,
+
+    /// The vertical field of view, in degrees
+    #[arg(long, value_name = "DEG", allow_negative_numbers = true, help_heading = "Camera")]
+    fov: Option<f32>,
+
+    /// The picture's size, in pixels
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", help_heading = "Camera", value_parser = size)]
+    size: [u32; 2],
+
+    /// The factor on all light before the tone curve [default: 18 for Elden Ring, 1.4 for Sekiro]
+    #[arg(long, value_name = "FACTOR", allow_negative_numbers = true, help_heading = "Camera")]
+    exposure: Option<f32>,
+
+    /// What draws the frame
+    #[arg(long, default_value = "auto", ignore_case = true, help_heading = "Machine", value_parser = ["auto", "cpu"])]
+    backend: String,
+
+    /// How many threads to use [default: one a core]
+    #[arg(long, value_name = "N", help_heading = "Machine", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+
+    /// The vector instructions to use [default: the widest]
+    #[arg(long, value_name = "LEVEL", ignore_case = true, help_heading = "Machine", value_parser = one_of(SimdLevel::available().map(|level| (level.name(), level))))]
+    simd: Option<SimdLevel>,
+}
+
+impl FrameFlags {
+    pub fn open(&self) -> Result<Preview, Box<dyn std::error::Error>> {
+        if let Some(threads) = self.threads {
+            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+        }
+        let Self { game, light, eye, target, fov, size, exposure, ambient, baked, .. } = *self;
+        let (geometry, simd) = (self.scene.as_deref().map(geometry), self.simd.unwrap_or_default());
+        let options = Options {
+            geometry,
+            game,
+            light,
+            eye,
+            target,
+            fov,
+            size,
+            exposure,
+            ambient,
+            baked,
+            simd,
+        };
+        Ok(Preview::open(&self.input, &options)?)
+    }
+}
+
+fn geometry(path: &Path) -> Geometry {
+    match path.to_str() {
+        Some(DEMO) => Geometry::Demo,
+        Some("stage") => Geometry::Stage,
+        _ => Geometry::Gltf(path.to_owned()),
+    }
+}
+
+/// A parser of one of the named values, which help and errors list.
+pub fn one_of<T: Clone + Send + Sync + 'static>(
+    choices: impl IntoIterator<Item = (&'static str, T)>,
+) -> impl TypedValueParser<Value = T> {
+    let choices: Vec<(&str, T)> = choices.into_iter().collect();
+    PossibleValuesParser::new(choices.iter().map(|choice| choice.0)).try_map(move |word| {
+        let found = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(&word));
+        found.map(|choice| choice.1.clone()).ok_or("it is not one of the choices")
+    })
+}
+
+fn list<T: FromStr, const N: usize>(text: &str, separators: &[char]) -> Option<[T; N]> {
+    let parts: Option<Vec<T>> =
+        text.split(separators).map(|part| part.trim().parse().ok()).collect();
+    parts?.try_into().ok()
+}
+
+pub fn point(text: &str) -> Result<Vec3, &'static str> {
+    let point = list(text, &[',']).map(Vec3::from_array).filter(|point| point.is_finite());
+    point.ok_or("expected three numbers with commas between, such as -12.5,3,40")
+}
+
+fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    list(text, &['x', 'X', '×']).ok_or("expected a width and a height, such as 1920x1080")
+}
+
+pub fn pixel(text: &str) -> Result<[u32; 2], &'static str> {
+    list(text, &[',']).ok_or("expected a column and a row from the top left, such as 812,440")
+}

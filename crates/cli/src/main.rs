@@ -1,0 +1,43 @@
+//! The `soulslight` program: flags in, library calls, reports out.
+
+mod commands;
+mod flags;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Lights Sekiro and Elden Ring maps the way the games do, outside the games.
+///
+/// The word `demo` stands for a built-in bank, so every command can be tried without a game.
+#[derive(Parser)]
+#[command(name = "soulslight", version, arg_required_else_help = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Render(commands::Render),
+    Explain(commands::Explain),
+    Show(commands::Show),
+    Convert(commands::Convert),
+}
+
+/// How a command ended: cleanly, with findings, or with what stopped it.
+type Outcome = Result<ExitCode, Box<dyn std::error::Error>>;
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Render(command) => command.run(),
+        Command::Explain(command) => command.run(),
+        Command::Show(command) => command.run(),
+        Command::Convert(command) => command.run(),
+    };
+    outcome.unwrap_or_else(|error| {
+        output::tell(format_args!("error: {error}"));
+        ExitCode::from(2)
+    })
+}

@@ -1,0 +1,41 @@
+use std::path::{Path, PathBuf};
+
+/// The result of anything that opens, saves or draws.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// What went wrong, as one line that is fit to show to a user.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file cannot be read, understood or written.
+    #[error("{}: {cause}", path.display())]
+    File {
+        /// The file, as it was named.
+        path: PathBuf,
+        /// What is wrong, and where in it.
+        cause: Box<dyn std::error::Error + Send + Sync>,
+    },
+    /// What was asked for cannot be done.
+    #[error("{0}")]
+    Request(String),
+}
+
+impl Error {
+    pub(crate) fn file(
+        path: &Path,
+        cause: impl Into<Box<dyn std::error::Error + Send + Sync>>,
+    ) -> Self {
+        Self::File { path: path.to_owned(), cause: cause.into() }
+    }
+}
+
+/// Names the file that an error is about.
+pub(crate) trait InFile<T> {
+    fn in_file(self, path: &Path) -> Result<T>;
+}
+
+impl<T, E: Into<Box<dyn std::error::Error + Send + Sync>>> InFile<T> for std::result::Result<T, E> {
+    fn in_file(self, path: &Path) -> Result<T> {
+        self.map_err(|cause| Error::file(path, cause))
+    }
+}

@@ -1,0 +1,72 @@
+//! Reading within a limit, and writing all or nothing.
+
+use std::{
+    fs::{self, File},
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
+};
+
+use crate::{Error, Result, error::InFile};
+
+/// The whole file, unless it is longer than `limit` bytes.
+pub(crate) fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    let too_long = || Error::file(path, format!("it is larger than the limit of {limit} bytes"));
+    let file = File::open(path).in_file(path)?;
+    let length = file.metadata().in_file(path)?.len();
+    if length > limit as u64 {
+        return Err(too_long());
+    }
+    let mut bytes = Vec::with_capacity(length as usize);
+    let length = file.take(limit as u64 + 1).read_to_end(&mut bytes).in_file(path)?;
+    if length > limit { Err(too_long()) } else { Ok(bytes) }
+}
+
+/// Whether the file's name ends with `ending`, in any letter case.
+pub(crate) fn name_ends_with(path: &Path, ending: &str) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().ends_with(ending))
+}
+
+/// `path` with `ending` added to its whole name.
+pub(crate) fn with_ending(path: &Path, ending: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(ending);
+    name.into()
+}
+
+/// How much a file is worth.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Worth {
+    /// A user's work: it is on the disk before it takes the old file's place.
+    Precious,
+    /// It can be made again, so a power cut may cost it.
+    Derived,
+}
+
+/// Replaces the file in one step, so that a failure leaves the old one whole.
+pub(crate) fn write(path: &Path, bytes: &[u8], worth: Worth) -> Result<()> {
+    let replace = || -> io::Result<()> {
+        // Through a link, not over it.
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = target.parent().ok_or(io::ErrorKind::IsADirectory)?;
+        let old = fs::metadata(&target).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return Err(io::Error::other("it is not a plain file"));
+        }
+        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+        }
+        fs::create_dir_all(folder)?;
+        // A plain create, for the permissions that any new file would get.
+        let mut draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+        draft.as_file_mut().write_all(bytes)?;
+        if let Some(old) = old {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        if worth == Worth::Precious {
+            draft.as_file().sync_all()?;
+        }
+        draft.persist(&target)?;
+        Ok(())
+    };
+    replace().map_err(|cause| Error::file(path, format!("it cannot be written: {cause}")))
+}

@@ -1,0 +1,150 @@
+//! A bank's lights on some geometry, through one camera.
+
+mod dump;
+mod framing;
+mod measure;
+mod notes;
+mod options;
+mod overlay;
+mod picture;
+
+use std::path::{Path, PathBuf};
+
+use soulslight_cpu::Renderer;
+use soulslight_engine::{Light, Profile};
+use soulslight_formats::btl::Bank;
+use soulslight_scene::{Camera, Frame, Sample, Scene};
+
+use crate::{BankFile, DEMO, Error, Result};
+pub use measure::Measurement;
+pub(crate) use notes::Fault;
+pub use options::{Geometry, MAX_FRAME_PIXELS, Options};
+pub use picture::{DEFAULT_SAMPLES, Show};
+
+/// A bank that is ready to be drawn, explained or dumped.
+#[derive(Debug)]
+pub struct Preview {
+    path: PathBuf,
+    bank: Bank,
+    lights: Vec<Light>,
+    scene: Scene,
+    camera: Camera,
+    renderer: Renderer,
+    /// Whether the renderer's stages are those of `renderer.frame`.
+    drawn: bool,
+    scene_notes: Vec<String>,
+}
+
+impl Preview {
+    /// Opens the bank at `path`, or the demo for [`DEMO`].
+    pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        Self::new(BankFile::open(&path)?.bank, path, options)
+    }
+
+    /// A preview of `bank`, which messages will call `path`.
+    pub fn new(bank: Bank, path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        let path = path.as_ref();
+        options.check()?;
+        let profile = options.game.or(Profile::for_bank(bank.version)).ok_or_else(|| {
+            let (number, games) = (bank.version.number(), bank.version.games());
+            let advice = "to draw it all the same, choose --game sekiro or --game elden-ring";
+            Error::file(
+                path,
+                format!("version {number} is from {games}, whose lighting differs; {advice}"),
+            )
+        })?;
+        if let Some(index) = options.light {
+            light_of(&bank, index, path)?;
+        }
+
+        let lights: Vec<Light> = bank.lights.iter().map(Light::from).collect();
+        let usual = if path.as_os_str() == DEMO { Geometry::Demo } else { Geometry::Stage };
+        let geometry = options.geometry.as_ref().unwrap_or(&usual);
+        let mut scene_notes = Vec::new();
+        let (scene, camera) = framing::set_scene(geometry, &lights, options, &mut scene_notes)?;
+        let usual = Frame::new(profile, camera.view(options.size, profile));
+        let frame = Frame {
+            exposure: options.exposure.unwrap_or(usual.exposure),
+            ambient: options.ambient.unwrap_or(usual.ambient),
+            baked: options.baked,
+            ..usual
+        };
+        let renderer = Renderer::with_simd(frame, options.simd);
+        Ok(Self {
+            path: path.to_owned(),
+            bank,
+            lights,
+            scene,
+            camera,
+            renderer,
+            drawn: false,
+            scene_notes,
+        })
+    }
+
+    /// The bank.
+    pub fn bank(&self) -> &Bank {
+        &self.bank
+    }
+
+    /// Its lights as the renderer holds them, in the same order.
+    pub fn lights(&self) -> &[Light] {
+        &self.lights
+    }
+
+    /// What they fall on.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// The camera.
+    pub fn camera(&self) -> Camera {
+        self.camera
+    }
+
+    /// The game, the view and the exposure.
+    pub fn frame(&self) -> Frame {
+        Frame { sample: Sample::CENTER, ..self.renderer.frame }
+    }
+
+    /// The renderer, holding the frame's G-buffer, records and tile lists.
+    pub fn renderer(&mut self) -> &Renderer {
+        self.draw(Sample::CENTER)
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn draw(&mut self, sample: Sample) -> &mut Renderer {
+        if !self.drawn || self.renderer.frame.sample != sample {
+            self.renderer.frame.sample = sample;
+            self.renderer.rasterize(&self.scene);
+            self.renderer.place_lights(&self.lights);
+            self.drawn = true;
+        }
+        &mut self.renderer
+    }
+
+    /// The frame that was drawn last, at whichever sample: records do not depend on that.
+    pub(crate) fn any_frame(&mut self) -> &Renderer {
+        self.draw(self.renderer.frame.sample)
+    }
+}
+
+/// Light `index` of the bank at `path`.
+pub(crate) fn light_of<'a>(
+    bank: &'a Bank,
+    index: usize,
+    path: &Path,
+) -> Result<&'a soulslight_formats::btl::Light> {
+    bank.lights.get(index).ok_or_else(|| {
+        Error::file(
+            path,
+            match bank.lights.len() {
+                0 => format!("there is no light {index}: the bank is empty"),
+                count => format!("there is no light {index}: its lights are 0 to {}", count - 1),
+            },
+        )
+    })
+}

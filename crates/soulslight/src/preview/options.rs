@@ -1,0 +1,94 @@
+use std::path::PathBuf;
+
+use glam::Vec3;
+use soulslight_engine::{Profile, lanes::SimdLevel};
+use soulslight_scene::MAX_FRAME_EDGE;
+
+use crate::{Error, Result};
+
+/// The most pixels in a frame: twice 8K. A pixel takes about 40 bytes to draw.
+pub const MAX_FRAME_PIXELS: u64 = 1 << 26;
+
+/// What the lights fall on.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Geometry {
+    /// The demo's courtyard.
+    Demo,
+    /// A neutral floor, pillars and spheres, built round the lights.
+    Stage,
+    /// A `.glb` or `.gltf` file.
+    Gltf(PathBuf),
+}
+
+/// What to draw and how. Whatever is `None` is chosen to suit the bank and the geometry.
+#[derive(Debug, Clone)]
+pub struct Options {
+    /// The default is the courtyard for the demo, and the stage for any other bank.
+    pub geometry: Option<Geometry>,
+    /// The default follows the bank's version.
+    pub game: Option<&'static Profile>,
+    /// The index of the light to frame.
+    pub light: Option<usize>,
+    /// Where the camera stands in the world, in metres.
+    pub eye: Option<Vec3>,
+    /// What it looks at.
+    pub target: Option<Vec3>,
+    /// Its vertical field of view, in degrees.
+    pub fov: Option<f32>,
+    /// Width and height, in pixels.
+    pub size: [u32; 2],
+    /// The factor from scene values to the tone curve's input.
+    pub exposure: Option<f32>,
+    /// The ambient stand-in, in scene units.
+    pub ambient: Option<f32>,
+    /// Whether pictures have the baked lights too.
+    pub baked: bool,
+    /// The vector instructions to use.
+    pub simd: SimdLevel,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            geometry: None,
+            game: None,
+            light: None,
+            eye: None,
+            target: None,
+            fov: None,
+            size: [1920, 1080],
+            exposure: None,
+            ambient: None,
+            baked: true,
+            simd: SimdLevel::default(),
+        }
+    }
+}
+
+impl Options {
+    pub(super) fn check(&self) -> Result<()> {
+        let [width, height] = self.size;
+        let fits = self.size.iter().all(|edge| (1..=MAX_FRAME_EDGE).contains(edge))
+            && u64::from(width) * u64::from(height) <= MAX_FRAME_PIXELS;
+        let near_the_world = |point: Option<Vec3>| point.is_none_or(|point| point.length() < 1e9);
+        let problem = if !fits {
+            format!(
+                "the size is {width}x{height}; each edge must be from 1 to {MAX_FRAME_EDGE}, \
+                 with at most {MAX_FRAME_PIXELS} pixels in all"
+            )
+        } else if let Some(fov) = self.fov.filter(|fov| !(0.1..=179.0).contains(fov)) {
+            format!("the field of view is {fov}; it must be from 0.1 to 179 degrees")
+        } else if let Some(exposure) = self.exposure.filter(|x| !(1e-6..=1e6).contains(x)) {
+            format!(
+                "the exposure is {exposure}; it is a factor from 0.000001 to 1000000, not stops"
+            )
+        } else if let Some(ambient) = self.ambient.filter(|x| !(0.0..=1e6).contains(x)) {
+            format!("the ambient light is {ambient}; it must be from 0 to 1000000")
+        } else if !near_the_world(self.eye) || !near_the_world(self.target) {
+            "the eye and the target must be within a billion metres of the origin".into()
+        } else {
+            return Ok(());
+        };
+        Err(Error::Request(problem))
+    }
+}

@@ -1,0 +1,191 @@
+//! Stills and debug views.
+
+use std::path::Path;
+
+use glam::Vec3;
+use rayon::prelude::*;
+use soulslight_cpu::{Renderer, Surface, Target};
+use soulslight_engine::{DepthRange, LightSet, TILE_SIZE};
+use soulslight_scene::{Image, Sample};
+
+use super::{Preview, overlay};
+use crate::{ImageFormat, Result, save_exr, save_png};
+
+/// Samples a pixel in a still, unless the user says otherwise.
+pub const DEFAULT_SAMPLES: u8 = 4;
+
+/// What a picture shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Show {
+    /// Surfaces under all their light.
+    Lit,
+    /// The diffuse light, before albedo.
+    Diffuse,
+    /// The specular light.
+    Specular,
+    /// World-space normals. A display picture has 0.5 + 0.5 × each component.
+    Normal,
+    /// Reversed depth. A display picture runs from white at its nearest surface to dark.
+    Depth,
+    /// How many lights each tile lists. A display picture is a heat map with a legend.
+    Tiles,
+}
+
+impl Show {
+    /// Each one, with its name on the command line.
+    pub const ALL: [(&str, Self); 6] = [
+        ("lit", Self::Lit),
+        ("diffuse", Self::Diffuse),
+        ("specular", Self::Specular),
+        ("normal", Self::Normal),
+        ("depth", Self::Depth),
+        ("tiles", Self::Tiles),
+    ];
+
+    fn target(self) -> Option<Target> {
+        match self {
+            Self::Lit => Some(Target::Lit),
+            Self::Diffuse => Some(Target::Diffuse),
+            Self::Specular => Some(Target::Specular),
+            Self::Normal | Self::Depth | Self::Tiles => None,
+        }
+    }
+}
+
+impl Preview {
+    /// Draws and saves a picture, as the PNG or EXR file that `path` names.
+    pub fn save(&mut self, show: Show, samples: u8, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        match ImageFormat::of(path)? {
+            ImageFormat::Png => save_png(&self.picture(show, samples), path),
+            ImageFormat::Exr => save_exr(&self.values(show, samples), path),
+        }
+    }
+
+    /// A picture for the display, as opaque RGBA. Views of light are the mean of `samples` frames,
+    /// each sampled at another place in the pixel; the rest show each pixel's centre.
+    pub fn picture(&mut self, show: Show, samples: u8) -> Image<[u8; 4]> {
+        let byte = |value: f32| (value * 255.0).round() as u8;
+        let opaque = |color: Vec3| [byte(color.x), byte(color.y), byte(color.z), u8::MAX];
+        match (show.target(), show) {
+            (Some(target), _) => self.mean(
+                samples,
+                |renderer, image| renderer.display(target, image),
+                |sum: &mut u16, value| *sum += u16::from(value),
+                |sum, count| (f32::from(sum) / count + 0.5) as u8,
+            ),
+            (_, Show::Normal) => {
+                let to_world = self.frame().view.rotation.transpose();
+                self.surfaces(opaque(Vec3::ZERO), |_, surface| {
+                    opaque(to_world * Vec3::from(surface.normal.0) * 0.5 + 0.5)
+                })
+            }
+            (_, Show::Depth) => {
+                let ranges = self.renderer().gbuffer().depth_ranges().iter();
+                let DepthRange { near, far } = ranges.fold(DepthRange::EMPTY, |all, tile| {
+                    DepthRange { near: all.near.min(tile.near), far: all.far.max(tile.far) }
+                });
+                let stops = (far / near).log2().max(0.01);
+                self.surfaces(opaque(Vec3::ZERO), |position, _| {
+                    opaque(Vec3::splat(1.0 - 0.9 * (position.z / near).log2() / stops))
+                })
+            }
+            _ => {
+                let mut picture = self.picture(Show::Lit, 1);
+                overlay::heat_map(&mut picture, &self.lights_per_tile());
+                picture
+            }
+        }
+    }
+
+    /// The same as linear numbers: light in scene units before exposure, normals from -1 to 1,
+    /// reversed depth, or a count of lights.
+    pub fn values(&mut self, show: Show, samples: u8) -> Image<[f32; 3]> {
+        match (show.target(), show) {
+            (Some(target), _) => self.mean(
+                samples,
+                |renderer, image| renderer.linear(target, image),
+                |sum: &mut f32, value| *sum += value,
+                |sum, count| sum / count,
+            ),
+            (_, Show::Normal) => {
+                let to_world = self.frame().view.rotation.transpose();
+                self.surfaces([0.0; 3], |_, surface| {
+                    (to_world * Vec3::from(surface.normal.0)).into()
+                })
+            }
+            (_, Show::Depth) => {
+                let Image { size, pixels } = self.renderer().gbuffer().depths();
+                Image { size, pixels: pixels.into_iter().map(|depth| [depth; 3]).collect() }
+            }
+            _ => {
+                let (counts, view) = (self.lights_per_tile(), self.frame().view);
+                let tile = |x: u32, y: u32| {
+                    y as usize / TILE_SIZE * view.tile_grid()[0] + x as usize / TILE_SIZE
+                };
+                from_fn(view.size, |x, y| [counts[tile(x, y)] as f32; 3])
+            }
+        }
+    }
+
+    fn lights_per_tile(&mut self) -> Vec<usize> {
+        let lookup = self.renderer().lights(LightSet::Listed).lists().lookup();
+        lookup.iter().map(|tile| usize::from(tile.points + tile.spots)).collect()
+    }
+
+    /// An image of `pixel` of each view-space position and surface.
+    fn surfaces<P: Copy + Send + Sync>(
+        &mut self,
+        sky: P,
+        pixel: impl Fn(Vec3, Surface) -> P + Sync,
+    ) -> Image<P> {
+        let gbuffer = self.renderer().gbuffer();
+        from_fn(gbuffer.view().size, |x, y| {
+            gbuffer.pixel(x, y).map_or(sky, |(at, surface)| pixel(at, surface))
+        })
+    }
+
+    fn mean<T, Sum, const N: usize>(
+        &mut self,
+        samples: u8,
+        shade: impl Fn(&mut Renderer, &mut Image<[T; N]>),
+        add: impl Fn(&mut Sum, T) + Sync,
+        divide: impl Fn(Sum, f32) -> T + Sync,
+    ) -> Image<[T; N]>
+    where
+        T: Copy + Send + Sync,
+        Sum: Copy + Default + Send + Sync,
+    {
+        const CHUNK: usize = 1 << 16;
+        let mut image = Image { size: [0; 2], pixels: Vec::new() };
+        if samples <= 1 {
+            shade(self.draw(Sample::CENTER), &mut image);
+            return image;
+        }
+        let mut sums = Vec::new();
+        for (done, sample) in (1..=samples).zip(Sample::pattern(samples.into())) {
+            shade(self.draw(sample), &mut image);
+            let values = image.pixels.as_flattened_mut();
+            if sums.is_empty() {
+                sums = vec![Sum::default(); values.len()];
+            }
+            sums.par_chunks_mut(CHUNK).zip(values.par_chunks_mut(CHUNK)).for_each(
+                |(sums, values)| {
+                    sums.iter_mut().zip(&*values).for_each(|(sum, &value)| add(sum, value));
+                    if done == samples {
+                        values
+                            .iter_mut()
+                            .zip(sums)
+                            .for_each(|(value, sum)| *value = divide(*sum, samples.into()));
+                    }
+                },
+            );
+        }
+        image
+    }
+}
+
+fn from_fn<P: Send>(size: [u32; 2], pixel: impl Fn(u32, u32) -> P + Sync) -> Image<P> {
+    let pixels = (0..size[0] * size[1]).into_par_iter().map(|at| pixel(at % size[0], at / size[0]));
+    Image { size, pixels: pixels.collect() }
+}

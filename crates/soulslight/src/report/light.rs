@@ -1,0 +1,178 @@
+use std::fmt;
+
+use serde_json::{Value, json};
+use soulslight_cpu::SortedLights;
+use soulslight_engine::{LightRecord, LightSet, PointRecord, Shape, SpotRecord, Unlisted};
+use soulslight_scene::Camera;
+
+use super::{
+    Report,
+    json::{self, number},
+    table::{Table, camera_flags, counted, printable},
+};
+use crate::{
+    Preview, Result,
+    preview::{Fault, light_of},
+};
+
+/// Whether a light has a record in a frame, why not, and what the record holds.
+#[derive(Debug, Clone)]
+pub struct LightReport {
+    /// Its index in the bank.
+    pub light: usize,
+    /// The index of its record among those of its kind, or why the game gives it none.
+    pub record: std::result::Result<usize, Unlisted>,
+    /// How many tiles list it.
+    pub tiles: usize,
+    /// In how many of those it reaches the depths of opaque surfaces.
+    pub opaque_tiles: usize,
+    /// Whether the picture adds it with the baked set.
+    pub drawn_as_baked: bool,
+    /// What else may keep it from looking as expected, a sentence each.
+    pub remarks: Vec<String>,
+    fields: Option<Record>,
+    name: String,
+    kind: &'static str,
+    stored: Value,
+    fade: f32,
+    camera: Camera,
+}
+
+#[derive(Debug, Clone)]
+enum Record {
+    Point(PointRecord),
+    Spot(SpotRecord),
+}
+
+/// A light's record in one set: its index, its fields, and its tiles without and with bit 31.
+fn find(set: &SortedLights, light: usize) -> Option<(usize, Record, [usize; 2])> {
+    let (records, lists) = (set.records(), set.lists());
+    let place = |lights: &[u32]| lights.binary_search(&(light as u32)).ok();
+    let (index, record) = (place(&records.point_lights)
+        .map(|at| (at, Record::Point(records.points[at]))))
+    .or_else(|| place(&records.spot_lights).map(|at| (at, Record::Spot(records.spots[at]))))?;
+    let mut tiles = [0; 2];
+    for tile in 0..lists.lookup().len() {
+        let entries =
+            if matches!(record, Record::Point(_)) { lists.points(tile) } else { lists.spots(tile) };
+        if let Some(entry) = entries.iter().find(|entry| entry.record() == index) {
+            tiles[usize::from(entry.reaches_opaque())] += 1;
+        }
+    }
+    Some((index, record, tiles))
+}
+
+impl Preview {
+    /// Why light `index` of the bank is or is not drawn.
+    pub fn explain_light(&mut self, index: usize) -> Result<LightReport> {
+        let stored = light_of(self.bank(), index, self.path())?.clone();
+        let (light, settings) = (self.lights()[index], self.frame().pack_settings());
+        let renderer = self.renderer();
+        let found = find(renderer.lights(LightSet::Listed), index);
+        let drawn_as_baked = find(renderer.lights(LightSet::Baked), index).is_some();
+        let [others, opaque_tiles] = found.as_ref().map_or([0; 2], |found| found.2);
+        let fade = settings.fade(&light);
+
+        let mut remarks = Vec::from_iter(Fault::of(&light).map(|fault| fault.effect().to_owned()));
+        let mut remark = |holds: bool, text: &str| remarks.extend(holds.then(|| text.to_owned()));
+        remark(
+            light.baked,
+            "an edit to it shows in the game only once `baked` is cleared; its baked light then stays as well",
+        );
+        remark(
+            light.diffuse == glam::Vec3::ZERO,
+            "its diffuse light is 0, so it can make only highlights",
+        );
+        remark(
+            0.0 < fade && fade < 1.0,
+            &format!("distance fades its diffuse colour to {fade:.3} of the stored one"),
+        );
+        remark(
+            matches!(light.shape, Shape::Spot(cone) if cone.half_slopes[0] > cone.half_slopes[1]),
+            "it is wider than tall, and the game's cull sphere fits only the vertical angle, so its sides may be cut off",
+        );
+        remark(
+            stored.lighting_model == 1,
+            "byte 0xA0 asks for an older fall-off, which is not drawn here",
+        );
+        Ok(LightReport {
+            light: index,
+            record: (found.as_ref().map(|found| found.0))
+                .ok_or(settings.excludes(&light, LightSet::Listed).unwrap_or(Unlisted::CrowdedOut)),
+            tiles: others + opaque_tiles,
+            opaque_tiles,
+            drawn_as_baked,
+            remarks,
+            fields: found.map(|found| found.1),
+            name: stored.name,
+            kind: stored.kind.name(),
+            stored: json::light(self.bank(), index),
+            fade,
+            camera: self.camera(),
+        })
+    }
+}
+
+impl Report for LightReport {
+    fn to_json(&self) -> Value {
+        let fields: Option<Value> = self.fields.as_ref().map(|record| match record {
+            Record::Point(record) => json::record(record).collect(),
+            Record::Spot(record) => json::record(record).collect(),
+        });
+        json!({
+            "light": self.light,
+            "name": self.name,
+            "kind": self.kind,
+            "listed": self.record.is_ok(),
+            "reason": self.record.err().map(|reason| reason.to_string()),
+            "record_index": self.record.ok(),
+            "record": fields,
+            "tiles": self.tiles,
+            "opaque_tiles": self.opaque_tiles,
+            "drawn_as_baked": self.drawn_as_baked,
+            "fade": number(self.fade),
+            "remarks": self.remarks,
+            "stored": self.stored,
+        })
+    }
+}
+
+impl fmt::Display for LightReport {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { light, kind, opaque_tiles, .. } = self;
+        writeln!(out, "light {light} \"{}\", {kind}", printable(self.name.clone()))?;
+        writeln!(out, "camera: {}", camera_flags(self.camera))?;
+        match self.record {
+            Ok(index) => {
+                let tiles = counted(self.tiles, "tile");
+                writeln!(
+                    out,
+                    "listed: {kind} record {index}, in {tiles}, {opaque_tiles} of them with bit 31"
+                )?;
+            }
+            Err(reason) => writeln!(out, "not listed: {reason}")?,
+        }
+        if self.drawn_as_baked {
+            writeln!(out, "the picture adds its diffuse light, as the player would see it")?;
+        }
+        self.remarks.iter().try_for_each(|remark| writeln!(out, "note: {remark}"))?;
+        match &self.fields {
+            Some(Record::Point(record)) => write!(out, "\n{}", record_table(record)),
+            Some(Record::Spot(record)) => write!(out, "\n{}", record_table(record)),
+            None => Ok(()),
+        }
+    }
+}
+
+/// A record's fields with their offsets, four words to a row.
+pub(super) fn record_table(record: &impl LightRecord) -> Table {
+    let (mut table, mut offset) = (Table::default(), 0);
+    for (name, words) in record.fields() {
+        for (row, words) in words.chunks(4).enumerate() {
+            let values = words.iter().map(f32::to_string).collect::<Vec<_>>().join(", ");
+            table.row([&*format!("{offset:#04X}"), if row == 0 { name } else { "" }, &values]);
+            offset += size_of_val(words);
+        }
+    }
+    table
+}

@@ -1,0 +1,19 @@
+//! What the commands print. Each report is text for people, and one JSON value for programs.
+
+mod bank;
+mod frame;
+pub(crate) mod json;
+mod light;
+mod pixel;
+mod table;
+
+pub use bank::BankReport;
+pub use frame::FrameReport;
+pub use light::LightReport;
+pub use pixel::{Contribution, PixelReport};
+
+/// Something to tell the user. Its [`Display`](std::fmt::Display) text ends with a line break.
+pub trait Report: std::fmt::Display {
+    /// The same facts as JSON. A number that is not finite is the string `inf`, `-inf` or `NaN`.
+    fn to_json(&self) -> serde_json::Value;
+}
