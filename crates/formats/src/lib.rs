@@ -4,7 +4,9 @@
 //! errors give the place; whoever opened the file adds its name.
 
 pub mod btl;
+mod contain;
 pub mod dcx;
 mod error;
 
+pub use contain::contain;
 pub use error::{Error, Result};

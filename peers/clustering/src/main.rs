@@ -1,6 +1,7 @@
 //! Times the building of light lists on one thread at 1080p, and prints a Markdown table.
 
 mod bevy;
+mod ours;
 mod scene;
 #[path = "../../timing.rs"]
 mod timing;
@@ -18,25 +19,25 @@ fn main() {
     if cfg!(debug_assertions) {
         panic!("run with --release: a debug build's times mean nothing");
     }
-    println!("| Eye | Lights | Grid | Bevy's entries | Bevy, µs |");
-    println!("|---|--:|---|--:|--:|");
+    println!("| Eye | Lights | Entries | soulslight, µs | Bevy 60×34×1 | 60×34×15 | 17×9×24 |");
+    println!("|---|--:|--:|--:|--:|--:|--:|");
     for (place, eye) in EYES {
         for light_count in LIGHT_COUNTS {
             let scene = Scene::new(eye, light_count);
-            for grid @ [columns, rows, slices] in GRIDS {
-                let (time, entries) = time_bevy(&scene, grid);
-                let micros = time.as_secs_f64() * 1e6;
-                println!(
-                    "| {place} | {light_count} | {columns}×{rows}×{slices} | {entries} | {micros:.1} |"
-                );
+            let mut lists = ours::Lists::new(&scene);
+            let time = micros(timing::median(RUNS, || lists.run()));
+            print!("| {place} | {light_count} | {} | {time:.1} |", lists.run());
+            for grid in GRIDS {
+                let mut clustering = bevy::Clustering::new(&scene, grid);
+                let peer = micros(timing::median(RUNS, || clustering.run()));
+                assert!(clustering.checked_entries() > 0);
+                print!(" {peer:.0} ({:.1}×) |", peer / time);
             }
+            println!();
         }
     }
 }
 
-/// The median time, and how many list entries each run writes.
-fn time_bevy(scene: &Scene, grid: [u32; 3]) -> (Duration, usize) {
-    let mut clustering = bevy::Clustering::new(scene, grid);
-    let time = timing::median(RUNS, || clustering.run());
-    (time, clustering.checked_entries())
+fn micros(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e6
 }

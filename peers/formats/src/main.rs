@@ -10,6 +10,7 @@ use std::hint::black_box;
 use fromsoft_formats::btl::LightBank;
 use fromsoft_formats::dcx::Decoder;
 use primase_foundations::compress::oodle::Oodle;
+use soulslight_formats::btl::Bank;
 
 const RUNS: usize = 101;
 const LIGHT_COUNT: usize = 11_229;
@@ -26,11 +27,15 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     // A refusal would be quick, so make sure that the peer reads every light before timing it.
     assert_eq!(LightBank::read(&bank)?.lights.len(), LIGHT_COUNT);
-    let time = timing::median(RUNS, || LightBank::read(black_box(&bank)));
+    assert_eq!(Bank::parse(&bank)?.lights.len(), LIGHT_COUNT);
+    let [peer, ours] = [
+        timing::median(RUNS, || LightBank::read(black_box(&bank))),
+        timing::median(RUNS, || Bank::parse(black_box(&bank))),
+    ]
+    .map(|time| time.as_secs_f64() * 1e3);
 
-    let millis = time.as_secs_f64() * 1e3;
-    println!("| Lights | Bytes | fromsoft-formats, ms |");
-    println!("|--:|--:|--:|");
-    println!("| {LIGHT_COUNT} | {} | {millis:.2} |", bank.len());
+    println!("| Lights | Bytes | soulslight, ms | fromsoft-formats, ms | Ratio |");
+    println!("|--:|--:|--:|--:|--:|");
+    println!("| {LIGHT_COUNT} | {} | {ours:.3} | {peer:.2} | {:.1}× |", bank.len(), peer / ours);
     Ok(())
 }

@@ -8,7 +8,6 @@
 //! # Ok::<(), soulslight_formats::Error>(())
 //! ```
 
-mod contain;
 mod header;
 mod oodle;
 
@@ -54,8 +53,7 @@ impl<'a> Dcx<'a> {
 
     /// The contents. A file that declares more than `limit` bytes is refused unread.
     ///
-    /// The first `KRAK` file wraps the process's panic hook, to keep the panics that the Oodle
-    /// decoder raises on corrupt input off standard error. All other panics reach the old hook.
+    /// The Oodle decoder panics on some corrupt input, so it runs inside [`contain`](crate::contain).
     pub fn unpack(&self, limit: usize) -> Result<Vec<u8>> {
         let size = self.header.unpacked_size();
         if size > limit {

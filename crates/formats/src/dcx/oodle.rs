@@ -6,8 +6,8 @@ use std::ops::Range;
 use oozextract::Extractor;
 use rayon::prelude::*;
 
-use super::{contain::contain, header::HEADER_SIZE};
-use crate::{Error, Result};
+use super::header::HEADER_SIZE;
+use crate::{Error, Result, contain};
 
 const BLOCK_SIZE: usize = 0x40000;
 const LZB16_QUANTUM_SIZE: usize = 0x4000;

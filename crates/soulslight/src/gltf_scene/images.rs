@@ -4,7 +4,6 @@ use std::{
     borrow::Cow,
     collections::{BTreeMap, BTreeSet},
     io::Cursor,
-    panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
 };
 
@@ -144,7 +143,7 @@ fn read<'a, T>(
     };
     // The WebP decoder panics on some corrupt frames.
     let taken =
-        catch_unwind(AssertUnwindSafe(attempt)).map_err(|_| image.invalid("it is corrupt"))?;
+        soulslight_formats::contain(attempt).ok_or_else(|| image.invalid("it is corrupt"))?;
     taken.map_err(|error| {
         let advice =
             format!("save it as PNG, JPEG or WebP, at most {MAX_TEXTURE_SIZE} texels a side");

@@ -6,8 +6,10 @@ thread_local! {
     static CONTAINING: Cell<bool> = const { Cell::new(false) };
 }
 
-/// The result of `work`, or `None` if it panicked. What it was writing is then to be dropped.
-pub(super) fn contain<T>(work: impl FnOnce() -> T) -> Option<T> {
+/// The result of `work`, or `None` if it panicked: for a decoder that does so on corrupt input.
+///
+/// The first call wraps the process's panic hook. All other panics still reach the old one.
+pub fn contain<T>(work: impl FnOnce() -> T) -> Option<T> {
     static WRAP_HOOK: Once = Once::new();
     WRAP_HOOK.call_once(|| {
         let previous = panic::take_hook();
