@@ -18,8 +18,8 @@ use soulslight::{
 #[derive(Args)]
 pub struct FrameFlags {
     /// A light bank (.btl or .btl.dcx), or `demo`
-    #[arg(default_value = DEMO)]
-    pub input: PathBuf,
+    /// [default: the demo, or a rig of three lights for a glTF scene]
+    input: Option<PathBuf>,
 
     /// Frame light N of the bank
     #[arg(long, value_name = "N")]
@@ -95,7 +95,15 @@ impl FrameFlags {
             baked,
             simd,
         };
-        Ok(Preview::open(&self.input, &options)?)
+        Ok(match &self.input {
+            Some(path) => Preview::open(path, &options),
+            None => Preview::without_bank(&options),
+        }?)
+    }
+
+    /// What the picture is of.
+    pub fn subject(&self) -> &Path {
+        self.input.as_deref().or(self.scene.as_deref()).unwrap_or(Path::new(DEMO))
     }
 }
 

@@ -43,6 +43,15 @@ impl Bounds {
         (self.max - self.min) / 2.0
     }
 
+    /// The centre and radius of a sphere round it, which is never smaller than 0.1 m.
+    pub fn sphere(&self) -> (Vec3, f32) {
+        if self.is_empty() {
+            (Vec3::ZERO, 1.0)
+        } else {
+            (self.center(), self.half_size().length().max(0.1))
+        }
+    }
+
     /// The least box that holds this one once it is moved by `transform`.
     pub fn transformed(&self, transform: &Affine3A) -> Self {
         if self.is_empty() {

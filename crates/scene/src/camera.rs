@@ -18,14 +18,12 @@ impl Camera {
     /// The field of view of a camera that is placed for the user, in degrees.
     pub const DEFAULT_FOV: f32 = 50.0;
 
-    /// A camera that sees all of `bounds`, from the -Z side and a little above.
+    /// A camera that frames `bounds`, from the -Z side and a little above.
     pub fn framing(bounds: Bounds) -> Self {
-        let bounds =
-            if bounds.is_empty() { Bounds::of([Vec3::NEG_ONE, Vec3::ONE]) } else { bounds };
-        let radius = bounds.half_size().length().max(0.1);
-        let distance = radius / (Self::DEFAULT_FOV.to_radians() / 2.0).sin();
-        let eye = bounds.center() + Vec3::new(0.25, 0.35, -1.0).normalize() * distance;
-        Self { eye, target: bounds.center(), fov: Self::DEFAULT_FOV }
+        let (target, radius) = bounds.sphere();
+        let distance = radius / (Self::DEFAULT_FOV.to_radians() / 2.0).tan();
+        let eye = target + Vec3::new(0.25, 0.35, -1.0).normalize() * distance;
+        Self { eye, target, fov: Self::DEFAULT_FOV }
     }
 
     /// What it sees on a screen of `size` pixels, with the game's near plane.

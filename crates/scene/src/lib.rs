@@ -9,6 +9,7 @@ mod frame;
 mod image;
 mod material;
 mod mesh;
+mod rig;
 mod shapes;
 mod stage;
 mod texture;
@@ -23,6 +24,7 @@ pub use frame::{Frame, MAX_FRAME_EDGE, Sample};
 pub use image::Image;
 pub use material::{Alpha, Map, Material, Wrap};
 pub use mesh::{CLUSTER_SIZE, GROUP_SIZE, Mesh, Vertices};
+pub use rig::rig;
 pub use stage::Stage;
 pub use texture::{Encoding, Level, MAX_TEXTURE_SIZE, Texture};
 

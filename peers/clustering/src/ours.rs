@@ -20,11 +20,15 @@ impl Lists {
         let downward = Mat3::from_rotation_x(90_f32.to_radians());
         let lights = scene.lights.iter().map(|light| {
             let point = Light::point(light.position.into(), light.radius, Vec3::ONE);
-            light.spot_half_angle.map_or(point, |half| point.into_spot(downward, [2.0 * half; 2], 0.0))
+            light
+                .spot_half_angle
+                .map_or(point, |half| point.into_spot(downward, [2.0 * half; 2], 0.0))
         });
         let eye = Vec3::from(scene.eye);
-        let view = View { near: NEAR, far: FAR, ..View::look_at(eye, eye + Vec3::Z, FOV_Y, SCREEN) };
-        let range = |tile: usize| DepthRange { near: (tile % 50) as f32, far: (tile % 50 + 20) as f32 };
+        let view =
+            View { near: NEAR, far: FAR, ..View::look_at(eye, eye + Vec3::Z, FOV_Y, SCREEN) };
+        let range =
+            |tile: usize| DepthRange { near: (tile % 50) as f32, far: (tile % 50 + 20) as f32 };
         Self {
             lights: lights.collect(),
             settings: PackSettings::new(&Profile::SEKIRO, view),

@@ -64,7 +64,7 @@ impl Render {
     fn usual_output(&self) -> Option<PathBuf> {
         let name = self
             .frame
-            .input
+            .subject()
             .file_prefix()
             .filter(|_| self.dump.is_none() && self.repeat.is_none())?;
         Some(PathBuf::from(name).with_extension("png"))

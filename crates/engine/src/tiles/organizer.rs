@@ -79,12 +79,29 @@ impl Kernel for Organize<'_> {
                 if lists.pool.len() < room {
                     lists.pool.resize(room, 0);
                 }
-                let first_tile = row * columns + span * SPAN;
-                // A constant count of one lets that vector stay in registers: the game's own case.
-                match candidates.count.div_ceil(F::WIDTH) {
-                    0 => candidates.list(zero, 0, opaque, first_tile, lists),
-                    1 => candidates.list(zero, 1, opaque, first_tile, lists),
-                    vectors => candidates.list(zero, vectors, opaque, first_tile, lists),
+                let tiles = Tiles { first: row * columns + span * SPAN, opaque };
+                // One vector stays in registers, which is the case of the games' own frames.
+                match (candidates.count.div_ceil(F::WIDTH), candidates.vector(zero, 0)) {
+                    (0, only) => tiles.list(
+                        0,
+                        #[inline(always)]
+                        |_| only,
+                        lists,
+                    ),
+                    (1, only) => tiles.list(
+                        1,
+                        #[inline(always)]
+                        |_| only,
+                        lists,
+                    ),
+                    (vectors, _) => {
+                        tiles.list(
+                            vectors,
+                            #[inline(always)]
+                            |index| candidates.vector(zero, index),
+                            lists,
+                        );
+                    }
                 }
             }
         }
@@ -131,49 +148,75 @@ impl Candidates {
     }
 
     #[inline(always)]
+    fn vector<F: Lanes>(&self, zero: F, index: usize) -> Lights<F> {
+        let at = index * F::WIDTH;
+        Lights {
+            columns: zero.load_ints(&self.columns[at..]),
+            entries: zero.load_ints(&self.entries[at..]),
+            near: F::with_bits(zero.load_ints(&self.near[at..])),
+            far: F::with_bits(zero.load_ints(&self.far[at..])),
+            spots: lanes_from(self.point_count, at),
+        }
+    }
+}
+
+/// One vector of candidates.
+#[derive(Clone, Copy)]
+struct Lights<F: Lanes> {
+    columns: F::Ints,
+    entries: F::Ints,
+    near: F,
+    far: F,
+    /// A bit for each lane that holds a spot.
+    spots: u32,
+}
+
+/// One span of one row.
+struct Tiles<'a> {
+    first: usize,
+    opaque: &'a [DepthRange],
+}
+
+impl Tiles<'_> {
+    #[inline(always)]
     fn list<F: Lanes>(
         &self,
-        zero: F,
         vectors: usize,
-        opaque: &[DepthRange],
-        first_tile: usize,
+        lights: impl Fn(usize) -> Lights<F>,
         lists: &mut TileLists,
     ) {
-        let length = vectors * F::WIDTH;
-        let (columns, entries) = (&self.columns[..length], &self.entries[..length]);
-        let (near, far) = (&self.near[..length], &self.far[..length]);
         let (pool, mut counter) = (&mut lists.pool[..], lists.counter);
-        let (none, mut column_bit) = (zero.splat_int(0), zero.splat_int(1));
-        for (lookup, range) in lists.lookup[first_tile..].iter_mut().zip(opaque) {
-            let first = counter;
-            let (mut spots, mut in_range, mut spots_in_range) = (0, 0, 0);
+        let lookups: &mut [[u32; 3]] = bytemuck::cast_slice_mut(&mut lists.lookup[self.first..]);
+        let mut column_bit = lights(0).columns.splat(1);
+        for (lookup, range) in lookups.iter_mut().zip(self.opaque) {
+            let (first, mut all, mut opaque) = (counter as u32, 0, 0);
             for vector in 0..vectors {
-                let at = vector * F::WIDTH;
-                let listed = !(zero.load_ints(&columns[at..]) & column_bit).equals(none);
+                let Lights { columns, entries, near, far, spots } = lights(vector);
+                let listed = !(columns & column_bit).equals(columns.splat(0));
+                // With many vectors this test would be a toss-up, and dearer than the work.
+                if vectors == 1 && !listed.any() {
+                    break;
+                }
                 let overlaps = listed
-                    & F::with_bits(zero.load_ints(&near[at..])).at_most(zero.splat(range.far))
-                    & zero.splat(range.near).at_most(F::with_bits(zero.load_ints(&far[at..])));
-                let entry = zero.load_ints(&entries[at..]);
-                let marked = entry | zero.splat_int(Entry::OPAQUE as i32);
-                F::Ints::select(overlaps, marked, entry)
+                    & near.at_most(near.splat(range.far))
+                    & far.splat(range.near).at_most(far);
+                let marked = entries | entries.splat(Entry::OPAQUE as i32);
+                F::Ints::select(overlaps, marked, entries)
                     .compress(listed)
                     .store(&mut pool[counter..]);
-
-                let is_spot = lanes_from(self.point_count, at);
                 counter += listed.to_bits().count_ones() as usize;
-                spots += (listed.to_bits() & is_spot).count_ones();
-                in_range += overlaps.to_bits().count_ones();
-                spots_in_range += (overlaps.to_bits() & is_spot).count_ones();
+                all += count_by_kind(listed.to_bits(), spots);
+                opaque += count_by_kind(overlaps.to_bits(), spots);
             }
-            *lookup = Lookup {
-                first: first as u32,
-                points: ((counter - first) as u32 - spots) as u16,
-                spots: spots as u16,
-                opaque_points: (in_range - spots_in_range) as u16,
-                opaque_spots: spots_in_range as u16,
-            };
+            *lookup = [first, all, opaque];
             column_bit = column_bit << 1;
         }
         lists.counter = counter;
     }
+}
+
+/// Points in the low half and spots in the high, as a [`Lookup`]'s words hold them.
+#[inline(always)]
+fn count_by_kind(lanes: u32, spots: u32) -> u32 {
+    (lanes & !spots).count_ones() | (lanes & spots).count_ones() << 16
 }

@@ -181,7 +181,7 @@ impl Stored for LightKind {
 impl Stored for String {
     const SIZE: usize = 8;
 
-    #[inline]
+    #[inline(always)]
     fn read(bytes: &[u8], names: &mut NameReader<'_>) -> Result<Self, String> {
         names.next(u64::from_le_bytes(bytemuck::pod_read_unaligned(bytes)))
     }

@@ -85,7 +85,10 @@ impl Layout {
     #[inline]
     pub(super) fn widen(self, stored: &[u8]) -> Record {
         let mut record: Record = [0; _];
-        if self == Self::Narrow {
+        // The usual size is spelt out, so that its copy needs no call.
+        if let Ok(usual) = <&[u8; Self::Standard as usize]>::try_from(stored) {
+            *record.first_chunk_mut().expect("no record is wider") = *usual;
+        } else if self == Self::Narrow {
             for part in Self::NARROW_PARTS {
                 let source = &stored[self.offset_of(part.start)..][..part.len()];
                 record[part].copy_from_slice(source);

@@ -20,6 +20,8 @@ macro_rules! declare_light {
         ///
         /// The default is a new white point light, with the values that shipped lights hold.
         #[derive(Debug, Clone, PartialEq)]
+        // In file order, so that runs of fields are copied as blocks.
+        #[repr(C)]
         pub struct Light {
             $(#[doc = $meaning] $(#[doc = concat!("Unit: ", $unit, ".")])? pub $name: $type,)*
         }
@@ -42,16 +44,21 @@ macro_rules! declare_light {
                 get: |light| light.$name.value(),
             }),*];
 
-            /// An error is the bad field's offset and what is wrong with it.
-            #[inline]
+            /// Tells `refuse` the offset of a bad field and what is wrong with it. With no way out
+            /// but the end, the light is built in its final place.
+            #[inline(always)]
             pub(super) fn decode(
                 record: &Record,
                 names: &mut NameReader<'_>,
-            ) -> Result<Self, (usize, String)> {
-                Ok(Self {$(
+                mut refuse: impl FnMut(usize, String),
+            ) -> Self {
+                Self {$(
                     $name: Stored::read(&record[$offset..][..<$type>::SIZE], names)
-                        .map_err(|problem| ($offset, problem))?,
-                )*})
+                        .unwrap_or_else(|problem| {
+                            refuse($offset, problem);
+                            $default
+                        }),
+                )*}
             }
 
             pub(super) fn encode(&self, name_offsets: &mut impl Iterator<Item = u32>) -> Record {

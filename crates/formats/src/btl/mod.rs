@@ -92,16 +92,16 @@ impl Bank {
 
         let (block, records) = body.split_at(names_size as usize);
         let mut names = NameReader::new(block, count as usize);
-        let mut lights = Vec::with_capacity(count as usize);
-        for (index, stored) in records.chunks_exact(layout.record_size()).enumerate() {
-            let light =
-                Light::decode(&layout.widen(stored), &mut names).map_err(|(at, problem)| {
-                    let at = records_at as usize + index * stored.len() + layout.offset_of(at);
-                    Error::new(format!("light {index}"), at, problem)
-                })?;
-            lights.push(light);
-        }
-        Ok(Self { version, layout, lights, header, names: names.finish() })
+        let mut first_error = None;
+        let decode = |(index, stored): (usize, &[u8])| {
+            Light::decode(&layout.widen(stored), &mut names, |at, problem| {
+                let at = records_at as usize + index * stored.len() + layout.offset_of(at);
+                first_error
+                    .get_or_insert_with(|| Error::new(format!("light {index}"), at, problem));
+            })
+        };
+        let lights = records.chunks_exact(layout.record_size()).enumerate().map(decode).collect();
+        first_error.map_or(Ok(Self { version, layout, lights, header, names: names.finish() }), Err)
     }
 
     /// The unpacked file.

@@ -36,8 +36,14 @@ fn too_long() -> String {
     format!("the name is longer than the limit of {MAX_NAME_LENGTH} characters")
 }
 
+#[inline]
+fn characters(utf16: &[u8]) -> impl Iterator<Item = char> {
+    let units = utf16.as_chunks().0.iter().map(|&unit| u16::from_le_bytes(unit));
+    char::decode_utf16(units).map(|character| character.unwrap_or(char::REPLACEMENT_CHARACTER))
+}
+
 fn decode(utf16: &[u8]) -> String {
-    encoding_rs::UTF_16LE.decode_without_bom_handling(utf16).0.into_owned()
+    characters(utf16).collect()
 }
 
 fn encode(name: &str) -> Vec<u8> {
@@ -48,19 +54,27 @@ fn encode(name: &str) -> Vec<u8> {
 pub(super) struct NameReader<'a> {
     block: &'a [u8],
     offsets: Vec<u32>,
+    /// Names are decoded here first, so that each is allocated once and at its size.
+    text: String,
 }
 
 impl<'a> NameReader<'a> {
     pub fn new(block: &'a [u8], light_count: usize) -> Self {
-        Self { block, offsets: Vec::with_capacity(2 * light_count) }
+        Self { block, offsets: Vec::with_capacity(2 * light_count), text: String::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, offset: u64) -> Result<String, String> {
         let absent = is_absent(self.offsets.len(), offset);
-        let name = if absent { String::new() } else { decode(string_at(self.block, offset)?) };
+        let name = if absent { String::new() } else { self.read(offset)? };
         self.offsets.push(offset as u32);
         Ok(name)
+    }
+
+    fn read(&mut self, offset: u64) -> Result<String, String> {
+        self.text.clear();
+        self.text.extend(characters(string_at(self.block, offset)?));
+        Ok(self.text.clone())
     }
 
     pub fn finish(self) -> NameBlock {

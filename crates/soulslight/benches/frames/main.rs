@@ -39,7 +39,11 @@ struct Drawing<'a> {
 
 impl<'a> Drawing<'a> {
     fn new(case: &'a Case, simd: SimdLevel) -> Self {
-        let mut drawing = Self { case, renderer: Renderer::with_simd(case.frame, simd), picture: Image::default() };
+        let mut drawing = Self {
+            case,
+            renderer: Renderer::with_simd(case.frame, simd),
+            picture: Image::default(),
+        };
         drawing.whole_frame();
         drawing
     }
@@ -56,14 +60,21 @@ impl<'a> Drawing<'a> {
 }
 
 fn threads(cases: &[Case]) {
-    println!("| Scene | Triangles | Lights | One thread, ms | Two, ms | Ratio | Geometry | Raster | Shade |");
+    println!(
+        "| Scene | Triangles | Lights | One thread, ms | Two, ms | Ratio | Geometry | Raster | Shade |"
+    );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
     let pools = [pool(1), pool(2)];
     for case in cases {
         let mut drawing = Drawing::new(case, SimdLevel::default());
         let [one, two] = medians(|index| pools[index].install(|| drawing.whole_frame()));
-        let (triangles, lights, last) = (case.scene.triangle_count(), case.lights.len(), drawing.renderer.timings());
-        print!("| {} | {triangles} | {lights} | {one:.1} | {two:.1} | {:.2}× |", case.name, one / two);
+        let (triangles, lights, last) =
+            (case.scene.triangle_count(), case.lights.len(), drawing.renderer.timings());
+        print!(
+            "| {} | {triangles} | {lights} | {one:.1} | {two:.1} | {:.2}× |",
+            case.name,
+            one / two
+        );
         for stage in [last.geometry, last.raster, last.shade] {
             print!(" {:.1} |", stage.as_secs_f64() * 1e3);
         }
@@ -72,19 +83,27 @@ fn threads(cases: &[Case]) {
 }
 
 fn lanes(cases: &[Case]) {
-    println!("| Scene | Instructions | Shading, ms | One lane, ms | Ratio |\n|---|---|--:|--:|--:|");
+    println!(
+        "| Scene | Instructions | Shading, ms | One lane, ms | Ratio |\n|---|---|--:|--:|--:|"
+    );
     let pool = pool(1);
     for case in cases {
         for level in SimdLevel::available().skip(1) {
             let mut drawings = [level, SimdLevel::ONE_LANE].map(|level| Drawing::new(case, level));
             let [wide, one] = pool.install(|| medians(|index| drawings[index].shade()));
-            println!("| {} | {} | {wide:.1} | {one:.0} | {:.1}× |", case.name, level.name(), one / wide);
+            println!(
+                "| {} | {} | {wide:.1} | {one:.0} | {:.1}× |",
+                case.name,
+                level.name(),
+                one / wide
+            );
         }
     }
 }
 
 fn main() {
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let cases = [Case::demo(), Case::hills("hills", 708, 32), Case::hills("crowd", 100, 2048)];
     type Table = fn(&[Case]);
     for (name, table) in [("threads", threads as Table), ("lanes", lanes)] {

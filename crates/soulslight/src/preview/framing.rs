@@ -7,34 +7,40 @@ use soulslight_scene::{Camera, Scene, Stage, demo};
 use super::{Geometry, Options};
 use crate::{Error, Result, error::InFile, gltf_scene};
 
-/// The scene and its camera. What the geometry's reader had to say goes to `notes`.
-pub(super) fn set_scene(
-    geometry: &Geometry,
-    lights: &[Light],
-    options: &Options,
-    notes: &mut Vec<String>,
-) -> Result<(Scene, Camera)> {
-    let turned_to_light =
-        |camera| options.light.map_or(camera, |index| facing(&lights[index], camera));
-    let (scene, camera) = match geometry {
-        Geometry::Demo => (demo::scene(), turned_to_light(demo::camera())),
-        Geometry::Stage => {
-            let Stage { scene, camera } = match (options.light, options.target.or(options.eye)) {
-                (None, Some(place)) => Stage::at(lights, place),
-                (light, _) => Stage::around(lights, light),
-            };
-            (scene, camera)
-        }
-        Geometry::Gltf(path) => {
-            let import = gltf_scene::load(path).in_file(path)?;
-            notes.extend(
-                import.warnings.iter().map(|warning| format!("{}: {warning}", path.display())),
-            );
-            let camera = import.camera.unwrap_or_else(|| Camera::framing(import.scene.bounds()));
-            (import.scene, turned_to_light(camera))
-        }
-    };
-    Ok((scene, as_asked(camera, options)?))
+/// A scene, its camera, and what its reader had to say.
+pub(super) struct Set {
+    pub scene: Scene,
+    pub camera: Camera,
+    pub notes: Vec<String>,
+}
+
+impl Set {
+    pub fn build(geometry: &Geometry, lights: &[Light], options: &Options) -> Result<Self> {
+        let mut notes = Vec::new();
+        let turned_to_light =
+            |camera| options.light.map_or(camera, |index| facing(&lights[index], camera));
+        let (scene, camera) = match geometry {
+            Geometry::Demo => (demo::scene(), turned_to_light(demo::camera())),
+            Geometry::Stage => {
+                let Stage { scene, camera } = match (options.light, options.target.or(options.eye))
+                {
+                    (None, Some(place)) => Stage::at(lights, place),
+                    (light, _) => Stage::around(lights, light),
+                };
+                (scene, camera)
+            }
+            Geometry::Gltf(path) => {
+                let import = gltf_scene::load(path).in_file(path)?;
+                notes.extend(
+                    import.warnings.iter().map(|warning| format!("{}: {warning}", path.display())),
+                );
+                let camera =
+                    import.camera.unwrap_or_else(|| Camera::framing(import.scene.bounds()));
+                (import.scene, turned_to_light(camera))
+            }
+        };
+        Ok(Self { scene, camera: as_asked(camera, options)?, notes })
+    }
 }
 
 /// `camera`, moved straight towards `light` until its pool fills the picture.

@@ -13,9 +13,10 @@ use std::path::{Path, PathBuf};
 use soulslight_cpu::Renderer;
 use soulslight_engine::{Light, Profile};
 use soulslight_formats::btl::Bank;
-use soulslight_scene::{Camera, Frame, Sample, Scene};
+use soulslight_scene::{Camera, Frame, Sample, Scene, rig};
 
 use crate::{BankFile, DEMO, Error, Result};
+use framing::Set;
 pub use measure::Measurement;
 pub(crate) use notes::Fault;
 pub use options::{Geometry, MAX_FRAME_PIXELS, Options};
@@ -41,6 +42,19 @@ impl Preview {
         Self::new(BankFile::open(&path)?.bank, path, options)
     }
 
+    /// A preview with no bank of the user's: the demo, or a rig of three lights round a glTF scene.
+    pub fn without_bank(options: &Options) -> Result<Self> {
+        let Some(geometry @ Geometry::Gltf(_)) = &options.geometry else {
+            return Self::open(DEMO, options);
+        };
+        options.check()?;
+        let set = Set::build(geometry, &[], &Options { light: None, ..options.clone() })?;
+        let profile = options.game.unwrap_or(&Profile::ELDEN_RING);
+        let bank = rig(set.scene.bounds(), set.camera, profile);
+        let lights = bank.lights.iter().map(Light::from).collect();
+        Ok(Self::assemble(Path::new("the rig of lights"), bank, lights, set, profile, options))
+    }
+
     /// A preview of `bank`, which messages will call `path`.
     pub fn new(bank: Bank, path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let path = path.as_ref();
@@ -59,9 +73,19 @@ impl Preview {
 
         let lights: Vec<Light> = bank.lights.iter().map(Light::from).collect();
         let usual = if path.as_os_str() == DEMO { Geometry::Demo } else { Geometry::Stage };
-        let geometry = options.geometry.as_ref().unwrap_or(&usual);
-        let mut scene_notes = Vec::new();
-        let (scene, camera) = framing::set_scene(geometry, &lights, options, &mut scene_notes)?;
+        let set = Set::build(options.geometry.as_ref().unwrap_or(&usual), &lights, options)?;
+        Ok(Self::assemble(path, bank, lights, set, profile, options))
+    }
+
+    fn assemble(
+        path: &Path,
+        bank: Bank,
+        lights: Vec<Light>,
+        set: Set,
+        profile: &'static Profile,
+        options: &Options,
+    ) -> Self {
+        let Set { scene, camera, notes: scene_notes } = set;
         let usual = Frame::new(profile, camera.view(options.size, profile));
         let frame = Frame {
             exposure: options.exposure.unwrap_or(usual.exposure),
@@ -70,7 +94,7 @@ impl Preview {
             ..usual
         };
         let renderer = Renderer::with_simd(frame, options.simd);
-        Ok(Self {
+        Self {
             path: path.to_owned(),
             bank,
             lights,
@@ -79,7 +103,7 @@ impl Preview {
             renderer,
             drawn: false,
             scene_notes,
-        })
+        }
     }
 
     /// The bank.

@@ -1,0 +1,159 @@
+use serde_json::{Value, json};
+use soulslight::formats::btl::{Flag, Light, LightKind};
+
+use crate::support::*;
+
+fn wall_with(lights: Vec<Light>) -> Folder {
+    let folder = Folder::new();
+    folder.write_wall();
+    folder.write_bank("a.btl", lights);
+    folder
+}
+
+#[test]
+fn with_no_input_it_draws_the_demo_which_the_word_names_too() {
+    let folder = Folder::new();
+    folder.run("render --size 160x90");
+    folder.run("convert demo copy.btl.dcx");
+    folder.run("render copy.btl.dcx --scene demo --size 160x90 --threads 3");
+    assert_eq!(folder.read("demo.png"), folder.read("copy.png"));
+    assert!(folder.picture("demo.png").pixels().filter(|pixel| pixel[0] > 0.5).count() > 100);
+}
+
+#[test]
+fn a_dump_holds_the_games_buffers_and_no_baked_light() {
+    let baked = Light { baked: Flag::ON, ..lamp() };
+    let away =
+        Light { kind: LightKind::Spot, vertical_angle: 20.0, position: [0.0, 0.0, 11.0], ..lamp() };
+    let folder = wall_with(vec![baked, away, lamp()]);
+    folder.run(&format!(
+        "render a.btl {AT_WALL} --dump frame -o diffuse.exr --view diffuse --samples 1"
+    ));
+
+    let frame: Value = serde_json::from_slice(&folder.read("frame/frame.json")).unwrap();
+    assert_eq!(
+        [&frame["version"], &frame["points"][0]["light"], &frame["spots"][0]["light"]],
+        [1, 2, 1]
+    );
+    let [points, spots, lookup, indices] = ["points", "spots", "lookup", "indices"]
+        .map(|name| folder.read(&format!("frame/{name}.bin")));
+    assert_eq!([points.len(), spots.len(), lookup.len()], [208, 192, 16 * 12]);
+    assert_eq!(points[..16], *[0.0_f32, 0.0, 8.0, 1.0 / 64.0].map(f32::to_le_bytes).as_flattened());
+    let counted: usize = lookup.chunks(12).map(|tile| usize::from(tile[4] + tile[6])).sum();
+    assert_eq!(
+        [json!(counted), json!(indices.len() / 4)],
+        [frame["constants"]["counter"].clone(), json!(counted)]
+    );
+
+    let middle = |name| json!(folder.picture(name)[(50, 50)][1]);
+    assert_near(&middle("frame/diffuse.exr"), 0.551471);
+    assert_near(&middle("diffuse.exr"), 2.0 * 0.551471);
+    assert_near(&middle("frame/depth.exr"), 0.05 * (10_000.0 - 10.0) / (10.0 * (10_000.0 - 0.05)));
+    // At gloss 0, alpha is 1: F0 × W × 2.5 / (1 + k²) / π.
+    assert_near(&middle("frame/specular.exr"), 0.04 * 0.9375 * 1.25 / std::f64::consts::PI);
+}
+
+#[test]
+fn explain_gives_each_term_and_the_pictures_own_value() {
+    let folder = wall_with(vec![Light { diffuse_power: 0.1, ..lamp() }]);
+    let pixel = folder.json(&format!("explain a.btl {AT_WALL} --pixel 50,50"));
+    assert_eq!(pixel["tile"], json!([1, 1]));
+    for (term, expected) in
+        [("distance", 2.0), ("window", 0.9375), ("attenuation", 0.588235), ("wrap", 0.340278)]
+    {
+        assert_near(&pixel["lights"][0]["terms"][term], expected);
+    }
+    assert_near(&pixel["diffuse"][0], 0.0551471);
+    folder.run(&format!("render a.btl {AT_WALL} --samples 1"));
+    assert_near(
+        &json!(folder.picture("a.png")[(50, 50)][0]),
+        pixel["display"][0].as_f64().unwrap() / 255.0,
+    );
+}
+
+#[test]
+fn explain_says_why_a_light_has_no_record() {
+    let behind = Light { position: [0.0, 0.0, -9.0], ..lamp() };
+    let far = Light { position: [0.0, 0.0, 90.0], view_distance: 20.0, ..lamp() };
+    let folder = wall_with(vec![
+        lamp(),
+        Light { baked: Flag::ON, ..lamp() },
+        behind,
+        Light { kind: LightKind::Spot, ..lamp() },
+        far,
+    ]);
+    let verdicts =
+        ["listed: point record 0", "0xC0", "does not reach the view", "both angles 0", "faded out"];
+    for (light, verdict) in verdicts.iter().enumerate() {
+        let line = format!("explain a.btl {AT_WALL} --game sekiro --light {light}");
+        assert!(folder.run(&line).0.contains(verdict), "{verdict}");
+        assert_eq!(folder.json(&line)["listed"], light == 0);
+    }
+}
+
+#[test]
+fn the_user_is_told_of_full_buffers_and_broken_lights() {
+    let mut lights = vec![lamp(); 1030];
+    (lights[3].source_radius, lights[5].radius, lights[7].diffuse_power) = (0.0, 0.0, f32::NAN);
+    let folder = wall_with(lights);
+    let notes = folder.run(&format!("render a.btl {AT_WALL} -o a.exr")).1;
+    for note in [
+        "6 lights in view are left out",
+        "pool of 1536",
+        "light 3: the source radius",
+        "light 5: the radius",
+        "light 7: a value",
+    ] {
+        assert!(notes.contains(note), "{notes}");
+    }
+    assert!(folder.picture("a.exr").iter().all(|value| value.is_finite()));
+    assert!(
+        folder.run(&format!("explain a.btl {AT_WALL} --light 1029")).0.contains("buffer is full")
+    );
+}
+
+#[test]
+fn the_debug_views_hold_what_they_name() {
+    let folder = wall_with(vec![lamp(), lamp()]);
+    for (view, expected) in [("normal", [0.0, 0.0, -1.0]), ("tiles", [2.0; 3])] {
+        folder.run(&format!("render a.btl {AT_WALL} --view {view} -o a.exr"));
+        assert_eq!(folder.picture("a.exr")[(50, 50)].0, expected);
+    }
+    let mut pictures = ["lit", "diffuse", "specular", "normal", "depth", "tiles"].map(|view| {
+        folder.run(&format!("render --size 70x40 --view {view}"));
+        folder.read("demo.png")
+    });
+    pictures.sort();
+    assert!(pictures.windows(2).all(|pair| pair[0] != pair[1]));
+}
+
+#[test]
+fn a_still_is_anti_aliased() {
+    // The wall's edge crosses the middle of column 75.
+    let folder = wall_with(Vec::new());
+    let at_edge = |samples| {
+        let camera = "--scene wall.gltf --eye 15,0,0 --target 15,0,1 --fov 90 --size 101x100";
+        folder.run(&format!("render a.btl {camera} --ambient 1 --samples {samples} -o a.exr"));
+        [74, 75, 76].map(|x| folder.picture("a.exr")[(x, 50)][0])
+    };
+    let [inside, edge, outside] = at_edge(4);
+    assert!(inside > outside && (edge - (inside + outside) / 2.0).abs() < 1e-6);
+    assert!([inside, outside].contains(&at_edge(1)[1]));
+}
+
+#[test]
+fn a_scene_alone_gets_a_rig_of_lights() {
+    let folder = wall_with(Vec::new());
+    assert_eq!(folder.json("render --scene wall.gltf --size 32x32")["points"], 3);
+    assert!(folder.picture("wall.png")[(16, 16)][0] > 0.4);
+}
+
+#[test]
+fn repeat_gives_each_stage_and_writes_nothing() {
+    let folder = Folder::new();
+    let report = folder.json("render --size 64x64 --repeat 3");
+    for stage in ["geometry", "raster", "pack", "organize", "shade", "frame"] {
+        assert!(report["timings_ms"][stage].is_f64(), "{stage}");
+    }
+    assert!(!folder.path("demo.png").exists());
+}
