@@ -11,9 +11,11 @@ use clap::{
 };
 use soulslight::{
     DEMO, Geometry, Options, Preview,
-    engine::{Profile, lanes::SimdLevel},
+    engine::{Passes, Profile, lanes::SimdLevel, shadow::Atlas},
     glam::Vec3,
 };
+
+const SWITCH: [(&str, bool); 2] = [("on", true), ("off", false)];
 
 #[derive(Args)]
 pub struct FrameFlags {
@@ -35,12 +37,32 @@ pub struct FrameFlags {
     game: Option<&'static Profile>,
 
     /// Add the lights that the game has baked into its ambient volumes
-    #[arg(long, default_value = "on", ignore_case = true, action = clap::ArgAction::Set, help_heading = "Scene", value_parser = one_of([("on", true), ("off", false)]))]
+    #[arg(long, default_value = "on", ignore_case = true, action = clap::ArgAction::Set, help_heading = "Lighting", value_parser = one_of(SWITCH))]
     baked: bool,
 
     /// The ambient stand-in, in scene units [default: dim]
-    #[arg(long, value_name = "LEVEL", allow_negative_numbers = true, help_heading = "Scene")]
+    #[arg(long, value_name = "LEVEL", allow_negative_numbers = true, help_heading = "Lighting")]
     ambient: Option<f32>,
+
+    /// Draw the shadows of lights that cast them
+    #[arg(long, default_value = "on", ignore_case = true, action = clap::ArgAction::Set, help_heading = "Lighting", value_parser = one_of(SWITCH))]
+    shadows: bool,
+
+    /// Texels along a shadow face: a power of two from the game's 64 to 2048
+    #[arg(long, value_name = "TEXELS", default_value = "64", help_heading = "Lighting", value_parser = atlas)]
+    shadow_size: Atlas,
+
+    /// Which of the game's passes draw the lights [default: the game's, tiled]
+    #[arg(long, ignore_case = true, help_heading = "Lighting", value_parser = one_of(Passes::ALL))]
+    passes: Option<Passes>,
+
+    /// Show lights that flicker as they are at this moment [default: at full brightness]
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, help_heading = "Lighting")]
+    time: Option<f64>,
+
+    /// The origin of the game's render frame, which shadowed records' centres are measured from
+    #[arg(long, value_name = "X,Y,Z", default_value = "0,0,0", allow_hyphen_values = true, help_heading = "Lighting", value_parser = point)]
+    origin: Vec3,
 
     /// Where the camera stands, in the game's world frame (left-handed, +Y up, metres)
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, help_heading = "Camera", value_parser = point)]
@@ -81,6 +103,8 @@ impl FrameFlags {
             rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
         }
         let Self { game, light, eye, target, fov, size, exposure, ambient, baked, .. } = *self;
+        let (passes, time, origin) = (self.passes, self.time, self.origin);
+        let atlas = self.shadows.then_some(self.shadow_size);
         let (geometry, simd) = (self.scene.as_deref().map(geometry), self.simd.unwrap_or_default());
         let options = Options {
             geometry,
@@ -93,6 +117,10 @@ impl FrameFlags {
             exposure,
             ambient,
             baked,
+            passes,
+            atlas,
+            time,
+            origin,
             simd,
         };
         Ok(match &self.input {
@@ -135,6 +163,13 @@ fn list<T: FromStr, const N: usize>(text: &str, separators: &[char]) -> Option<[
 pub fn point(text: &str) -> Result<Vec3, &'static str> {
     let point = list(text, &[',']).map(Vec3::from_array).filter(|point| point.is_finite());
     point.ok_or("expected three numbers with commas between, such as -12.5,3,40")
+}
+
+fn atlas(text: &str) -> Result<Atlas, &'static str> {
+    text.parse()
+        .ok()
+        .and_then(Atlas::with_region_size)
+        .ok_or("expected the edge of one face: 64, 128, 256, 512, 1024 or 2048")
 }
 
 fn size(text: &str) -> Result<[u32; 2], &'static str> {

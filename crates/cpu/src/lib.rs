@@ -21,10 +21,12 @@ mod gbuffer;
 mod light;
 mod raster;
 mod renderer;
+mod shadows;
 mod surface;
 mod tile;
 
 pub use gbuffer::GBuffer;
 pub use light::Target;
 pub use renderer::{Renderer, SortedLights, Timings};
+pub use shadows::ShadowAtlas;
 pub use surface::Surface;

@@ -1,12 +1,13 @@
 use std::time::{Duration, Instant};
 
 use soulslight_engine::{Light, LightSet, Organizer, Records, TileLists, lanes::SimdLevel};
-use soulslight_scene::{Frame, Image, Scene};
+use soulslight_scene::{Bounds, Frame, Image, Instance, Scene};
 
 use crate::{
-    GBuffer, Target,
-    light::{Pixel, shade},
+    GBuffer, ShadowAtlas, Target,
+    light::{Inputs, Pixel, shade},
     raster::{Bins, Projection},
+    surface::Context,
 };
 
 /// A set of lights as the game's buffers hold it: records, and each tile's list of them.
@@ -39,7 +40,9 @@ pub struct Timings {
     pub pack: Duration,
     /// Making tile lists.
     pub organize: Duration,
-    /// Lighting, composition and the tone curve.
+    /// Drawing the shadow faces that had changed.
+    pub shadows: Duration,
+    /// Lighting, blended surfaces, composition and the tone curve.
     pub shade: Duration,
 }
 
@@ -52,7 +55,12 @@ pub struct Renderer {
     /// The frame to draw.
     pub frame: Frame,
     simd: SimdLevel,
+    /// Kept for shadows and blended surfaces, and to tell what the next scene has changed.
+    scene: Scene,
+    bounds: Vec<Bounds>,
     bins: Bins,
+    blended: Bins,
+    atlas: ShadowAtlas,
     gbuffer: GBuffer,
     listed: SortedLights,
     baked: SortedLights,
@@ -68,9 +76,21 @@ impl Renderer {
     /// A renderer on the given instructions.
     pub fn with_simd(frame: Frame, simd: SimdLevel) -> Self {
         let set = || SortedLights { records: Records::default(), organizer: Organizer::new(simd) };
-        let (bins, timings) = Default::default();
+        let (scene, bounds, bins, blended, atlas, timings) = Default::default();
         let gbuffer = GBuffer::empty(&frame.view);
-        Self { frame, simd, bins, gbuffer, listed: set(), baked: set(), timings }
+        Self {
+            frame,
+            simd,
+            scene,
+            bounds,
+            bins,
+            blended,
+            atlas,
+            gbuffer,
+            listed: set(),
+            baked: set(),
+            timings,
+        }
     }
 
     /// Draws the opaque surfaces of `scene` into the G-buffer.
@@ -80,18 +100,30 @@ impl Renderer {
     pub fn rasterize(&mut self, scene: &Scene) {
         let Frame { view, sample, .. } = self.frame;
         let projection = Projection::new(&view, sample.offset);
-        self.timings.geometry = time(|| self.bins.fill(self.simd, scene, &projection, |_| true));
+        self.timings.geometry = time(|| {
+            let changed = self.scene.update(scene);
+            if !changed.is_empty() {
+                self.atlas.forget_near(&changed);
+                self.bounds = scene.instances.iter().map(Instance::bounds).collect();
+            }
+            self.bins.fill(self.simd, scene, &projection, |_, instance| !instance.is_blended());
+            self.blended.fill(self.simd, scene, &projection, |_, instance| instance.is_blended());
+        });
         self.timings.raster =
             time(|| self.gbuffer.resolve(self.simd, scene, &self.bins, &view, sample));
     }
 
     /// Takes a caller's own G-buffer, and its view, in place of [`Renderer::rasterize`].
+    /// Nothing then casts a shadow, and nothing is blended.
     pub fn set_gbuffer(&mut self, gbuffer: GBuffer) {
         self.frame.view = *gbuffer.view();
         self.gbuffer = gbuffer;
+        (self.scene, self.bounds, self.blended) = Default::default();
+        self.forget_shadows();
     }
 
-    /// Packs `lights` into records, and sorts those into the G-buffer's tiles.
+    /// Packs `lights` into records, sorts those into the G-buffer's tiles, and draws each shadow
+    /// face whose light or casters have changed.
     ///
     /// # Panics
     /// If there is no G-buffer of the frame's view yet.
@@ -105,9 +137,28 @@ impl Renderer {
         });
         self.timings.organize = time(|| {
             for SortedLights { records, organizer } in [&mut self.listed, &mut self.baked] {
-                organizer.organize(records, &settings.view, Some(self.gbuffer.depth_ranges()));
+                organizer.organize(
+                    records,
+                    &settings.view,
+                    Some(self.gbuffer.depth_ranges()),
+                    self.frame.passes,
+                );
             }
         });
+        self.timings.shadows = time(|| {
+            let layout = self.frame.atlas.unwrap_or(self.atlas.layout());
+            self.atlas.update(
+                self.simd,
+                (&self.scene, &self.bounds),
+                layout,
+                &self.listed.records.faces,
+            );
+        });
+    }
+
+    /// Makes the next [`Renderer::place_lights`] draw every shadow face.
+    pub fn forget_shadows(&mut self) {
+        self.atlas.forget_all();
     }
 
     /// Makes `image` the picture of `target`: exposed, through the tone curve, as opaque RGBA.
@@ -121,14 +172,22 @@ impl Renderer {
     }
 
     fn shade<P: Pixel>(&mut self, target: Target, image: &mut Image<P>) {
-        let sets = [&self.listed, &self.baked];
-        self.timings.shade =
-            time(|| shade(self.simd, &self.gbuffer, &self.frame, &sets, target, image));
+        let Self { frame, gbuffer, atlas, .. } = &*self;
+        let projection = Projection::new(&frame.view, frame.sample.offset);
+        let blended = &Context::new(&self.scene, &self.blended, &projection, frame.sample.mip_bias);
+        let (inputs, sets) =
+            (Inputs { frame, gbuffer, atlas, blended }, [&self.listed, &self.baked]);
+        self.timings.shade = time(|| shade(self.simd, inputs, &sets, target, image));
     }
 
     /// The surfaces that were drawn last.
     pub fn gbuffer(&self) -> &GBuffer {
         &self.gbuffer
+    }
+
+    /// The shadows of the lights that were placed last.
+    pub fn atlas(&self) -> &ShadowAtlas {
+        &self.atlas
     }
 
     /// One set of the lights that were placed last.

@@ -13,24 +13,29 @@
 //! let mut records = Records::default();
 //! records.pack(&[torch], &settings, LightSet::Listed);
 //! let mut organizer = Organizer::default();
-//! let lists = organizer.organize(&records, &view, None);
+//! let lists = organizer.organize(&records, &view, None, settings.profile.passes);
 //! assert_eq!(lists.lookup().len(), 60 * 34);
 //! assert_eq!(lists.points(17 * 60 + 30)[0].record(), 0);
 //! ```
 
+mod flicker;
 pub mod lanes;
 mod light;
 mod pack;
+mod passes;
 mod profile;
 mod records;
 pub mod shading;
+pub mod shadow;
 mod tiles;
 pub mod tone;
 mod view;
 
+pub use flicker::Flicker;
 pub use light::{Cone, Light, Shape};
 pub use pack::{LightSet, PackSettings, Records, Unlisted};
+pub use passes::{MAX_LIGHTS_PER_PASS, Passes};
 pub use profile::Profile;
-pub use records::{LightRecord, MAX_RECORDS, PointRecord, SpotRecord};
+pub use records::{LightRecord, MAX_RECORDS, PerLightRecord, PointRecord, SpotRecord};
 pub use tiles::{DepthRange, Entry, Lookup, Organizer, Slices, TILE_SIZE, TileLists};
 pub use view::View;

@@ -3,6 +3,8 @@
 use glam::{Mat3, Vec3};
 use soulslight_formats::btl;
 
+use crate::{Flicker, shadow::Shadow};
+
 /// A light in the world: left-handed, +Y up, metres.
 ///
 /// Colours are in the renderer's unit, in which 1 lights a white matte surface to scene value 1.
@@ -30,6 +32,10 @@ pub struct Light {
     pub exposure_weight: f32,
     /// Whether the game has it in its ambient volumes instead of its per-frame lists.
     pub baked: bool,
+    /// The shadow that it casts.
+    pub shadow: Option<Shadow>,
+    /// How it wavers.
+    pub flicker: Option<Flicker>,
 }
 
 /// Which way a light shines.
@@ -96,6 +102,14 @@ impl From<&btl::Light> for Light {
             view_distance: stored.view_distance,
             exposure_weight: stored.exposure_weight,
             baked: stored.baked.is_set(),
+            shadow: stored.cast_shadows.is_set().then_some(Shadow {
+                strength: stored.shadow_strength,
+                depth_bias: stored.shadow_depth_bias,
+            }),
+            flicker: (stored.flicker_brightness != 1.0).then_some(Flicker {
+                interval: [stored.flicker_interval_min, stored.flicker_interval_max],
+                brightness: stored.flicker_brightness,
+            }),
         };
         match stored.kind {
             btl::LightKind::Point => point,

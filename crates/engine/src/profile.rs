@@ -1,6 +1,6 @@
 use soulslight_formats::btl::Version;
 
-use crate::tone::ToneCurve;
+use crate::{Passes, tone::ToneCurve};
 
 /// Everything that differs between the games.
 #[derive(Debug, Clone, PartialEq)]
@@ -15,6 +15,8 @@ pub struct Profile {
     pub entries_per_tile: usize,
     /// Whether a light fades out past its view distance.
     pub fades_with_distance: bool,
+    /// How it draws its lights.
+    pub passes: Passes,
     /// The specular reflectance of all that is not metal.
     pub plain_reflectance: f32,
     /// The share of its diffuse light that a full metal loses.
@@ -33,6 +35,7 @@ impl Profile {
         near: 0.08,
         entries_per_tile: 64,
         fades_with_distance: true,
+        passes: Passes::Tiled,
         plain_reflectance: 0.03,
         metal_diffuse_loss: 0.0,
         exposure: 1.4,
@@ -46,6 +49,7 @@ impl Profile {
         near: 0.05,
         entries_per_tile: 96,
         fades_with_distance: false,
+        passes: Passes::Tiled,
         plain_reflectance: 0.04,
         metal_diffuse_loss: 1.0,
         exposure: 18.0,

@@ -35,6 +35,29 @@ pub struct PointRecord {
     pub regions: [[f32; 4]; 6],
 }
 
+/// The 80-byte `PointLight` of the unshadowed per-light passes: a point record up to its shadow.
+#[repr(transparent)]
+#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
+pub struct PerLightRecord(pub [f32; PER_LIGHT_WORDS]);
+
+const PER_LIGHT_WORDS: usize = offset_of!(PointRecord, projection) / 4;
+const _: () = assert!(size_of::<PerLightRecord>() == 80);
+
+impl From<&PointRecord> for PerLightRecord {
+    fn from(record: &PointRecord) -> Self {
+        *bytemuck::from_bytes(&bytemuck::bytes_of(record)[..size_of::<Self>()])
+    }
+}
+
+impl From<&PerLightRecord> for PointRecord {
+    fn from(short: &PerLightRecord) -> Self {
+        let mut record = Self::default();
+        bytemuck::bytes_of_mut(&mut record)[..size_of_val(short)]
+            .copy_from_slice(bytemuck::bytes_of(short));
+        record
+    }
+}
+
 /// The 192-byte `SpotLight`.
 #[repr(C)]
 #[derive(Debug, Clone, Copy, PartialEq, Default, Pod, Zeroable)]

@@ -4,8 +4,9 @@
 use std::f32::consts::PI;
 
 use crate::{
-    PointRecord, Profile, SpotRecord,
+    PerLightRecord, PointRecord, Profile, SpotRecord,
     lanes::{Lanes, Vector, exp2, log2, power},
+    shadow::ShadowSource,
 };
 
 /// Keeps a division finite where its numerator is 0 too.
@@ -30,32 +31,47 @@ pub struct Source<'a> {
     pub translucency: [f32; 3],
     /// A spot's matrix.
     pub view_to_light: Option<&'a [[f32; 4]; 4]>,
+    /// Its shadow this frame.
+    pub shadow: Option<ShadowSource<'a>>,
 }
 
-impl From<&PointRecord> for Source<'_> {
-    #[inline(always)]
-    fn from(record: &PointRecord) -> Self {
+impl<'a> From<&'a PointRecord> for Source<'a> {
+    fn from(record: &'a PointRecord) -> Self {
+        let shadow = (record.light_type > 0.0).then_some(ShadowSource::Point(record));
+        Self { shadow, ..Self::from(PerLightRecord::from(record)) }
+    }
+}
+
+impl From<PerLightRecord> for Source<'_> {
+    fn from(record: PerLightRecord) -> Self {
         let PointRecord {
             position, inverse_radius_squared, diffuse, specular, translucency, ..
-        } = *record;
+        } = (&record).into();
+        let (view_to_light, shadow) = (None, None);
         Self {
             position,
             inverse_radius_squared,
             diffuse,
             specular,
             translucency,
-            view_to_light: None,
+            view_to_light,
+            shadow,
         }
     }
 }
 
 impl<'a> From<&'a SpotRecord> for Source<'a> {
-    #[inline(always)]
     fn from(record: &'a SpotRecord) -> Self {
         let SpotRecord { position, range, diffuse, specular, translucency, .. } = *record;
-        let (inverse_radius_squared, view_to_light) =
-            (1.0 / (range * range), Some(&record.view_to_light));
-        Self { position, inverse_radius_squared, diffuse, specular, translucency, view_to_light }
+        Self {
+            position,
+            inverse_radius_squared: 1.0 / (range * range),
+            diffuse,
+            specular,
+            translucency,
+            view_to_light: Some(&record.view_to_light),
+            shadow: (record.light_type > 0.0).then_some(ShadowSource::Spot(record)),
+        }
     }
 }
 
@@ -63,10 +79,11 @@ impl Source<'_> {
     /// Whether every number that shading reads is finite. Other lights are left out of a picture.
     pub fn is_finite(&self) -> bool {
         let matrix = self.view_to_light.map_or(&[][..], |rows| rows.as_flattened());
-        let radius = [self.inverse_radius_squared];
+        let others =
+            [self.inverse_radius_squared, self.shadow.map_or(0.0, |shadow| shadow.strength())];
         [
             &self.position,
-            &radius[..],
+            &others[..],
             &self.diffuse,
             &self.specular[..3],
             &self.translucency[..2],
@@ -193,19 +210,19 @@ impl<F: Lanes> Terms<F> {
         }
     }
 
-    /// The factor on the light's diffuse colour, apart from [`Terms::transmitted`].
+    /// The factor on the light's diffuse colour, before any shadow.
     #[inline(always)]
     pub fn diffuse(&self) -> F {
         self.reach.factor() * self.attenuation * self.lambert
     }
 
-    /// The factor on the light's diffuse colour for what shines through the surface.
+    /// The factor on the light's diffuse colour for what shines through, which no shadow dims.
     #[inline(always)]
     pub fn transmitted(&self) -> F {
         self.reach.factor() * self.attenuation * self.back_light
     }
 
-    /// The factor on the light's specular colour and the surface's reflectance.
+    /// The factor on the light's specular colour and the surface's reflectance, before any shadow.
     #[inline(always)]
     pub fn specular(&self) -> F {
         self.reach.factor() * self.lobe

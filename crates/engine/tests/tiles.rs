@@ -3,8 +3,8 @@
 use fastrand::Rng;
 use glam::{EulerRot, Mat3, Vec2, Vec3};
 use soulslight_engine::{
-    DepthRange, Entry, Light, LightSet, Lookup, Organizer, PackSettings, Profile, Records, Slices,
-    View, lanes::SimdLevel,
+    DepthRange, Entry, Light, LightSet, Lookup, Organizer, PackSettings, Passes, Profile, Records,
+    Slices, View, lanes::SimdLevel, shadow::Shadow,
 };
 
 fn slice(view: &View, depth: f32) -> u32 {
@@ -12,7 +12,12 @@ fn slice(view: &View, depth: f32) -> u32 {
     (0.8 * stops - 2.1).floor().clamp(0.0, 14.0) as u32
 }
 
-fn plain_lists(records: &Records, view: &View, ranges: &[DepthRange]) -> (Vec<Lookup>, Vec<Entry>) {
+fn plain_lists(
+    records: &Records,
+    view: &View,
+    ranges: &[DepthRange],
+    passes: Passes,
+) -> (Vec<Lookup>, Vec<Entry>) {
     let (mut lookups, mut entries) = (Vec::new(), Vec::new());
     let columns = view.size[0].div_ceil(32) as usize;
     for (tile, range) in ranges.iter().enumerate() {
@@ -21,29 +26,40 @@ fn plain_lists(records: &Records, view: &View, ranges: &[DepthRange]) -> (Vec<Lo
         // Each side's axis, slope, and whether the tile lies towards that axis's positive end.
         let sides = [(0, start.x, 1.0), (0, end.x, -1.0), (1, start.y, -1.0), (1, end.y, 1.0)];
         let first = entries.len() as u32;
-        let mut list = |index: usize, sphere: [f32; 4], near: f32, far: f32, slices: u32| {
-            let inside = sides.iter().all(|&(axis, slope, sign)| {
-                let length = (1.0 + slope * slope).sqrt();
-                sphere[axis] * (sign / length) + sphere[2] * (-sign * slope / length) >= -sphere[3]
-            });
-            if !inside || far < view.near || near > view.far {
-                return [0, 0];
-            }
-            let opaque = near <= range.far && far >= range.near;
-            entries.push(Entry(index as u32 | slices << 16 | u32::from(opaque) << 31));
-            [1, u16::from(opaque)]
-        };
+        let mut list =
+            |index: usize, sphere: [f32; 4], near: f32, far: f32, slices: u32, kind: f32| {
+                let inside = sides.iter().all(|&(axis, slope, sign)| {
+                    let length = (1.0 + slope * slope).sqrt();
+                    sphere[axis] * (sign / length) + sphere[2] * (-sign * slope / length)
+                        >= -sphere[3]
+                });
+                if !inside || far < view.near || near > view.far {
+                    return [0, 0];
+                }
+                let opaque = near <= range.far
+                    && far >= range.near
+                    && (kind == 0.0 || passes == Passes::TiledShadows);
+                entries.push(Entry(index as u32 | slices << 16 | u32::from(opaque) << 31));
+                [1, u16::from(opaque)]
+            };
         let mut lookup = Lookup { first, ..Lookup::default() };
         for (index, point) in records.points.iter().enumerate() {
             let ([x, y, z], r) = (point.position, point.radius);
             let slices = (slice(view, z - r)..=slice(view, z + r)).map(|k| 1 << k).sum();
-            let [listed, opaque] = list(index, [x, y, z, r], z - r, z + r, slices);
+            let [listed, opaque] =
+                list(index, [x, y, z, r], z - r, z + r, slices, point.light_type);
             lookup.points += listed;
             lookup.opaque_points += opaque;
         }
         for (index, spot) in records.spots.iter().enumerate() {
-            let [listed, opaque] =
-                list(index, spot.cull_sphere, spot.min_depth, spot.max_depth, 0x7FFF);
+            let [listed, opaque] = list(
+                index,
+                spot.cull_sphere,
+                spot.min_depth,
+                spot.max_depth,
+                0x7FFF,
+                spot.light_type,
+            );
             lookup.spots += listed;
             lookup.opaque_spots += opaque;
         }
@@ -59,6 +75,7 @@ fn records(rng: &mut Rng, view: &View, points: usize, spots: usize, spread: f32)
     while lights.len() < points + spots {
         let position = Vec3::new(rng.f32() - 0.5, rng.f32() - 0.5, rng.f32() - 0.2) * spread;
         let mut light = Light::point(position, 0.2 + rng.f32() * 8.0, Vec3::ONE);
+        light.shadow = (rng.u8(..5) == 0).then_some(Shadow { strength: 1.0, depth_bias: 2 });
         if lights.len() >= points {
             let axes = Mat3::from_euler(EulerRot::YXZ, rng.f32() * 7.0, rng.f32() * 7.0, rng.f32());
             light = light.into_spot(axes, [rng.f32() * 2.5, rng.f32() * 2.5], 0.0);
@@ -82,7 +99,7 @@ fn check(cases: impl IntoIterator<Item = ([u32; 2], usize, usize, f32)>) {
     let mut organizers: Vec<_> =
         SimdLevel::available().map(|level| (level, Organizer::new(level))).collect();
     for (size, points, spots, spread) in cases {
-        let view = screen(size);
+        let (view, passes) = (screen(size), Passes::ALL[rng.usize(..3)].1);
         let records = records(&mut rng, &view, points, spots, spread);
         let ranges: Vec<DepthRange> = (0..view.tile_count())
             .map(|_| match 0.1 + rng.f32() * spread {
@@ -90,9 +107,9 @@ fn check(cases: impl IntoIterator<Item = ([u32; 2], usize, usize, f32)>) {
                 near => DepthRange { near, far: near + rng.f32() * 10.0 },
             })
             .collect();
-        let (lookup, entries) = plain_lists(&records, &view, &ranges);
+        let (lookup, entries) = plain_lists(&records, &view, &ranges, passes);
         for (level, organizer) in &mut organizers {
-            let lists = organizer.organize(&records, &view, Some(&ranges));
+            let lists = organizer.organize(&records, &view, Some(&ranges), passes);
             let case = format!("{size:?}, {points} points, {spots} spots, {}", level.name());
             assert_eq!(
                 lists.lookup().iter().zip(&lookup).position(|(a, b)| a != b),
@@ -133,7 +150,8 @@ fn the_games_tile_counts_and_pools() {
     ];
     for (profile, size, tiles, capacity) in games {
         let mut organizer = Organizer::default();
-        let lookup = organizer.organize(&Records::default(), &screen(size), None).lookup();
+        let lookup =
+            organizer.organize(&Records::default(), &screen(size), None, profile.passes).lookup();
         assert_eq!((lookup.len(), size_of_val(lookup)), (tiles, 12 * tiles));
         assert_eq!(profile.pool_capacity(tiles), capacity);
     }
@@ -157,7 +175,12 @@ fn one_light_worked_out_by_hand() {
     records.pack(&[light], &PackSettings::new(&Profile::SEKIRO, view), LightSet::Listed);
     for (near, entry, word_2) in [(10.5, 0x8008_0000, 1), (11.5, 0x0008_0000, 0)] {
         let mut organizer = Organizer::default();
-        let lists = organizer.organize(&records, &view, Some(&[DepthRange { near, far: 50.0 }; 4]));
+        let lists = organizer.organize(
+            &records,
+            &view,
+            Some(&[DepthRange { near, far: 50.0 }; 4]),
+            Passes::Tiled,
+        );
         let words: &[u32] = bytemuck::cast_slice(lists.lookup());
         assert_eq!(words, [0, 0, 0, 0, 1, word_2, 1, 0, 0, 1, 0, 0]);
         assert_eq!(lists.entries(), [Entry(entry)]);

@@ -43,6 +43,12 @@ impl Bounds {
         (self.max - self.min) / 2.0
     }
 
+    /// The square of the distance from `point` to the nearest point of the box.
+    #[inline]
+    pub fn distance_squared(&self, point: Vec3) -> f32 {
+        point.distance_squared(point.max(self.min).min(self.max))
+    }
+
     /// The centre and radius of a sphere round it, which is never smaller than 0.1 m.
     pub fn sphere(&self) -> (Vec3, f32) {
         if self.is_empty() {

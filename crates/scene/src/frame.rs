@@ -1,7 +1,7 @@
 //! How a frame is to be drawn, whichever back end draws it.
 
-use glam::Vec2;
-use soulslight_engine::{PackSettings, Profile, View};
+use glam::{Vec2, Vec3};
+use soulslight_engine::{PackSettings, Passes, Profile, View, shadow::Atlas};
 
 /// The most pixels along either edge of a frame.
 pub const MAX_FRAME_EDGE: u32 = 16384;
@@ -19,21 +19,32 @@ pub struct Frame {
     pub ambient: f32,
     /// Whether baked lights are added, as a second and diffuse-only set.
     pub baked: bool,
+    /// Which passes draw the listed lights.
+    pub passes: Passes,
+    /// Where shadows go; or nowhere, for no shadows.
+    pub atlas: Option<Atlas>,
+    /// The moment of the lights' flicker, in seconds; or none, for their full brightness.
+    pub time: Option<f64>,
+    /// The world position of the render frame's origin, in metres. It changes no picture.
+    pub origin: Vec3,
     /// Where in each pixel the scene is sampled.
     pub sample: Sample,
 }
 
 impl Frame {
-    /// A frame with the game's usual exposure, a dim ambient light and the baked lights.
+    /// A still with the game's usual exposure, passes and shadows, a dim ambient light and the
+    /// baked lights.
     pub fn new(profile: &'static Profile, view: View) -> Self {
         let (exposure, ambient) = (profile.exposure, 0.08 / profile.exposure);
-        Self { profile, view, exposure, ambient, baked: true, sample: Sample::CENTER }
+        let PackSettings { atlas, time, origin, .. } = PackSettings::new(profile, view);
+        let (baked, passes, sample) = (true, profile.passes, Sample::CENTER);
+        Self { profile, view, exposure, ambient, baked, passes, atlas, time, origin, sample }
     }
 
     /// What the packer needs of it.
     pub fn pack_settings(&self) -> PackSettings {
-        let exposure_term = self.exposure.log2();
-        PackSettings { exposure_term, ..PackSettings::new(self.profile, self.view) }
+        let Self { profile, view, time, origin, atlas, .. } = *self;
+        PackSettings { profile, view, exposure_term: self.exposure.log2(), time, origin, atlas }
     }
 }
 

@@ -46,6 +46,27 @@ pub struct Instance {
     pub transform: Affine3A,
 }
 
+impl Instance {
+    /// A world box round it.
+    pub fn bounds(&self) -> Bounds {
+        self.mesh.bounds().transformed(&self.transform)
+    }
+
+    /// Whether the forward pass draws it, rather than the G-buffer.
+    pub fn is_blended(&self) -> bool {
+        self.material.alpha == Alpha::Blend
+    }
+}
+
+/// Instances are equal if they share their mesh and material, and stand alike.
+impl PartialEq for Instance {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.mesh, &other.mesh)
+            && Arc::ptr_eq(&self.material, &other.material)
+            && self.transform == other.transform
+    }
+}
+
 impl Scene {
     /// Places `mesh` in the world.
     pub fn add(&mut self, mesh: &Arc<Mesh>, material: &Arc<Material>, transform: Affine3A) {
@@ -59,8 +80,21 @@ impl Scene {
 
     /// A world box round everything.
     pub fn bounds(&self) -> Bounds {
-        let placed = |instance: &Instance| instance.mesh.bounds().transformed(&instance.transform);
-        self.instances.iter().map(placed).fold(Bounds::EMPTY, Bounds::union)
+        self.instances.iter().map(Instance::bounds).fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    /// Makes this scene equal to `new`. Returns the instances that went and those that came.
+    pub fn update(&mut self, new: &Self) -> Vec<Instance> {
+        let (old, new) = (&mut self.instances, &new.instances[..]);
+        let same_start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+        let ends = old[same_start..].iter().rev().zip(new[same_start..].iter().rev());
+        let same_end = ends.take_while(|(a, b)| a == b).count();
+        let came = &new[same_start..new.len() - same_end];
+        let went: Vec<Instance> =
+            old.splice(same_start..old.len() - same_end, came.iter().cloned()).collect();
+        let differs = |at: &usize| went.get(*at) != came.get(*at);
+        let changed = (0..went.len().max(came.len())).filter(differs);
+        changed.flat_map(|at| [went.get(at), came.get(at)]).flatten().cloned().collect()
     }
 }
 

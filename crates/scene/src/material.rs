@@ -61,6 +61,9 @@ pub enum Alpha {
     Opaque,
     /// The surface has holes where alpha is below this.
     Test(f32),
+    /// The surface is laid over what is behind it by the forward pass. It casts no shadow and
+    /// receives none.
+    Blend,
 }
 
 /// A texture as one material uses it.

@@ -3,6 +3,7 @@
 use std::{io::Cursor, path::Path};
 
 use exr::prelude::{Encoding, Layer, LayerAttributes, SpecificChannels, Vec2, WritableImage};
+use png::{BitDepth, ColorType};
 use soulslight_scene::Image;
 
 use crate::{
@@ -35,12 +36,33 @@ impl ImageFormat {
 pub fn save_png(image: &Image<[u8; 4]>, path: &Path) -> Result<()> {
     let rgb: Vec<[u8; 3]> =
         image.pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+    write_png(image.size, (ColorType::Rgb, BitDepth::Eight), rgb.as_flattened(), path)
+}
+
+/// Saves `image` as a 16-bit grey PNG.
+pub(crate) fn save_grey_png(image: &Image<u16>, path: &Path) -> Result<()> {
+    let big_endian: Vec<[u8; 2]> = image.pixels.iter().map(|value| value.to_be_bytes()).collect();
+    write_png(
+        image.size,
+        (ColorType::Grayscale, BitDepth::Sixteen),
+        big_endian.as_flattened(),
+        path,
+    )
+}
+
+fn write_png(
+    size: [u32; 2],
+    (color, depth): (ColorType, BitDepth),
+    samples: &[u8],
+    path: &Path,
+) -> Result<()> {
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, image.size[0], image.size[1]);
-    encoder.set_color(png::ColorType::Rgb);
+    let mut encoder = png::Encoder::new(&mut bytes, size[0], size[1]);
+    encoder.set_color(color);
+    encoder.set_depth(depth);
     encoder.set_compression(png::Compression::Fast);
     let mut writer = encoder.write_header().in_file(path)?;
-    writer.write_image_data(rgb.as_flattened()).and_then(|()| writer.finish()).in_file(path)?;
+    writer.write_image_data(samples).and_then(|()| writer.finish()).in_file(path)?;
     files::write(path, &bytes, Worth::Derived)
 }
 

@@ -49,7 +49,7 @@ pub(super) fn compose<F: Lanes>(
 
 /// The scene value of a surface under its local light and the ambient stand-in.
 #[inline(always)]
-fn lit<F: Lanes>(
+pub(super) fn lit<F: Lanes>(
     frame: &Frame,
     surface: &Surface<F>,
     diffuse: Vector<F>,
@@ -70,7 +70,7 @@ fn lit<F: Lanes>(
 
 /// NaN becomes 0, and infinity [`BRIGHTEST`].
 #[inline(always)]
-fn finite<F: Lanes>(mut color: Vector<F>) -> Vector<F> {
+pub(super) fn finite<F: Lanes>(mut color: Vector<F>) -> Vector<F> {
     for channel in &mut color.0 {
         *channel =
             channel.only(channel.at_most(*channel)).floored_at(-BRIGHTEST).capped_at(BRIGHTEST);

@@ -39,11 +39,11 @@ impl Bins {
         simd: SimdLevel,
         scene: &Scene,
         projection: &Projection,
-        wanted: impl Fn(&Instance) -> bool + Sync,
+        wanted: impl Fn(usize, &Instance) -> bool + Sync,
     ) {
         self.jobs.clear();
         let instances = scene.instances.par_iter().enumerate().with_min_len(1024);
-        let instances = instances.filter(|(_, instance)| wanted(instance));
+        let instances = instances.filter(|&(index, instance)| wanted(index, instance));
         self.jobs.par_extend(instances.flat_map_iter(|(index, instance)| {
             let frustum = Frustum::new(&projection.view, &projection.placing(instance));
             let mesh = &instance.mesh;

@@ -50,6 +50,13 @@ impl Cover {
         }
     }
 
+    /// With a depth bias: `constant`, and `slope` times its greatest change over one pixel.
+    #[inline(always)]
+    pub fn pushed_back(mut self, constant: f32, slope: f32) -> Self {
+        self.depth[2] -= constant + slope * self.depth[0].abs().max(self.depth[1].abs());
+        self
+    }
+
     /// Calls `visit` for each vector near the triangle, with where it starts in the tile, its lanes
     /// that are covered and their reversed depths. Lanes just off the screen may be among them.
     #[inline(always)]

@@ -12,6 +12,7 @@ mod triangle;
 
 pub use bins::Bins;
 pub use cover::Cover;
+pub use cull::touches;
 use glam::{Affine3A, Mat3A, Vec2};
 use soulslight_engine::{View, lanes::Lanes};
 use soulslight_scene::{Instance, MAX_FRAME_EDGE};
@@ -34,6 +35,8 @@ pub struct Projection {
     middle: Vec2,
     /// The greatest x / z and y / z that need no clipping.
     guard_slopes: Vec2,
+    /// Whether back faces are drawn whatever their material says.
+    both_sides: bool,
 }
 
 impl Projection {
@@ -46,7 +49,12 @@ impl Projection {
             scale: SUBPIXELS / view.slope_per_pixel(),
             middle: (half_size - offset) * SUBPIXELS,
             guard_slopes: view.slope_per_pixel().abs() * GUARD_BAND,
+            both_sides: false,
         }
+    }
+
+    pub fn with_both_sides(self) -> Self {
+        Self { both_sides: true, ..self }
     }
 
     /// From an instance's frame to view space.

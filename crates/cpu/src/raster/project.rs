@@ -44,7 +44,7 @@ impl Projector<'_> {
         let placing = self.projection.placing(instance);
         let frustum = Frustum::new(&self.projection.view, &placing);
         let mirrored = instance.transform.matrix3.determinant() < 0.0;
-        let both = instance.material.two_sided;
+        let both = instance.material.two_sided || self.projection.both_sides;
         let sides = Sides { clockwise: both || mirrored, counter_clockwise: both || !mirrored };
         let mesh = &*instance.mesh;
         let positions = &mesh.vertices().positions[..];

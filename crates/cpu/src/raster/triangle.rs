@@ -14,6 +14,11 @@ pub struct Triangle {
 }
 
 impl Triangle {
+    /// Grows with the mean of its corners' reversed depths.
+    pub fn middle_depth(&self) -> f32 {
+        self.depth.iter().sum()
+    }
+
     /// In square subpixels; positive when clockwise on the screen.
     #[inline(always)]
     pub(super) fn doubled_area(&self) -> i64 {

@@ -3,7 +3,7 @@ use soulslight_scene::{Alpha, Scene};
 
 use super::{
     facet::{Attributes, Facet, Placed},
-    texture::mip_scale,
+    texture::{Footprint, mip_scale},
 };
 use crate::{
     raster::{Bins, Cover, Projection, Triangle},
@@ -28,6 +28,27 @@ impl<'a> Context<'a> {
         Self { scene, bins, projection, mip_scale: mip_scale(mip_bias) }
     }
 
+    #[inline(always)]
+    pub fn facet(&self, triangle: &Triangle, place: &Place) -> Facet<'a> {
+        let instance = &self.scene.instances[triangle.instance as usize];
+        Facet::new(&Placed::new(instance, self.projection), triangle.index, place)
+    }
+
+    /// One triangle's attributes in the `lanes` of the vector at `at`.
+    #[inline(always)]
+    pub fn interpolate<F: Lanes>(
+        &self,
+        zero: F,
+        facet: &Facet<'_>,
+        at: usize,
+        lanes: F::Mask,
+    ) -> (Attributes<F>, Footprint<F>) {
+        let mut attributes = Attributes::new(zero);
+        facet.blend_into(&mut attributes, lanes, coordinates(zero, at));
+        let footprint = attributes.footprint(lanes.to_bits(), self.mip_scale);
+        (attributes, footprint)
+    }
+
     /// Draws a triangle into `depths`, greater or equal winning, but for the holes of its alpha
     /// test. Tells `written` which lanes of which vectors it took.
     #[inline(always)]
@@ -42,16 +63,14 @@ impl<'a> Context<'a> {
         let instance = &self.scene.instances[triangle.instance as usize];
         // The plain loop is kept apart so that it holds everything in registers.
         if let Alpha::Test(cutoff) = instance.material.alpha {
-            let facet = Facet::new(&Placed::new(instance, self.projection), triangle.index, place);
+            let facet = self.facet(triangle, place);
             cover.for_each(
                 zero,
                 #[inline(always)]
                 |at, covered, depth| {
                     let nearer = covered & zero.load(&depths[at..]).at_most(depth);
                     if nearer.any() {
-                        let mut attributes = Attributes::new(zero);
-                        facet.blend_into(&mut attributes, nearer, coordinates(zero, at));
-                        let footprint = attributes.footprint(nearer.to_bits(), self.mip_scale);
+                        let (attributes, footprint) = self.interpolate(zero, &facet, at, nearer);
                         let (_, alpha) = facet.recipe.albedo(&attributes, &footprint);
                         let solid = nearer & zero.splat(cutoff).at_most(alpha);
                         written(at, keep_nearer(&mut depths[at..], solid, depth));

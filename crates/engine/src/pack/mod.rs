@@ -1,10 +1,16 @@
 //! The packer: which lights get a record this frame, and in what order.
 
 mod record;
+mod shadows;
 
 use std::fmt;
 
-use crate::{Light, MAX_RECORDS, PointRecord, Profile, Shape, SpotRecord, View};
+use glam::Vec3;
+
+use crate::{
+    Light, MAX_RECORDS, PointRecord, Profile, Shape, SpotRecord, View,
+    shadow::{Atlas, Face},
+};
 
 /// What the packer needs to know of a frame.
 #[derive(Debug, Clone, Copy)]
@@ -15,6 +21,12 @@ pub struct PackSettings {
     pub view: View,
     /// X, in stops: a light's colours are scaled by 2^(-exposure weight × X).
     pub exposure_term: f32,
+    /// The moment of the lights' flicker, in seconds; or none, for their full brightness.
+    pub time: Option<f64>,
+    /// The world position of the render frame's origin, in metres. Only `ShadowCenterPos` has it.
+    pub origin: Vec3,
+    /// Where shadows go; or nowhere, for no shadows.
+    pub atlas: Option<Atlas>,
 }
 
 /// Which of the lights to pack.
@@ -22,7 +34,8 @@ pub struct PackSettings {
 pub enum LightSet {
     /// Those that the game puts in its buffers.
     Listed,
-    /// Those that it has baked into its ambient volumes: diffuse only, and never faded.
+    /// Those that it has baked into its ambient volumes: diffuse only, with no fade, flicker or
+    /// shadow.
     Baked,
 }
 
@@ -60,9 +73,16 @@ impl fmt::Display for Unlisted {
 }
 
 impl PackSettings {
-    /// A frame at the game's usual exposure.
+    /// A still frame at the game's usual exposure, with its shadows.
     pub fn new(profile: &'static Profile, view: View) -> Self {
-        Self { profile, view, exposure_term: profile.exposure.log2() }
+        Self {
+            profile,
+            view,
+            exposure_term: profile.exposure.log2(),
+            time: None,
+            origin: Vec3::ZERO,
+            atlas: Some(Atlas::GAME),
+        }
     }
 
     /// Why `light` is not in `set`, whatever other lights there are.
@@ -93,11 +113,13 @@ impl PackSettings {
         }
     }
 
-    /// The factor on both of `light`'s colours from its exposure weight.
+    /// The factor on both colours of light number `index`, from its exposure weight and flicker.
     #[inline]
-    pub fn exposure_factor(&self, light: &Light) -> f32 {
+    fn brightness(&self, light: &Light, index: u32) -> f32 {
         let weight = light.exposure_weight;
-        if weight == 0.0 { 1.0 } else { (-weight * self.exposure_term).exp2() }
+        let exposure = if weight == 0.0 { 1.0 } else { (-weight * self.exposure_term).exp2() };
+        let flicker = light.flicker.zip(self.time).filter(|_| !light.baked);
+        flicker.map_or(exposure, |(flicker, time)| exposure * flicker.at(time, index))
     }
 }
 
@@ -116,6 +138,10 @@ pub struct Records {
     pub spot_lights: Vec<u32>,
     /// Lights that would have a record but for the limit of 1,024 of a kind.
     pub crowded_out: usize,
+    /// How each region of the atlas that is in use is drawn, in the atlas's order.
+    pub faces: Vec<Face>,
+    /// The indices of lights that cast shadows but found no room in the atlas.
+    pub unshadowed: Vec<u32>,
 }
 
 impl Records {
@@ -132,23 +158,42 @@ impl Records {
         }
         self.crowded_out = keep_nearest(&mut self.point_lights, lights, &settings.view)
             + keep_nearest(&mut self.spot_lights, lights, &settings.view);
-
-        let light = |&index: &u32| &lights[index as usize];
-        self.points.clear();
-        self.points.extend(self.point_lights.iter().map(|i| record::point(light(i), settings)));
-        self.spots.clear();
-        self.spots.extend(self.spot_lights.iter().map(|i| record::spot(light(i), settings)));
+        self.fill(
+            lights,
+            &PackSettings {
+                atlas: settings.atlas.filter(|_| set == LightSet::Listed),
+                ..*settings
+            },
+        );
     }
+
+    /// Makes the records of the lights in `point_lights` and `spot_lights`, listed or not.
+    ///
+    /// # Panics
+    /// If an index has no light, or one in `spot_lights` is not an open spot's.
+    pub fn fill(&mut self, lights: &[Light], settings: &PackSettings) {
+        self.points.clear();
+        self.points.extend(
+            self.point_lights.iter().map(|&i| record::point(&lights[i as usize], i, settings)),
+        );
+        self.spots.clear();
+        self.spots.extend(
+            self.spot_lights.iter().map(|&i| record::spot(&lights[i as usize], i, settings)),
+        );
+        self.place_shadows(lights, settings);
+    }
+}
+
+/// Sorts lights from the nearest. The bits of a square sort as the number does, with NaN last.
+fn nearness(lights: &[Light], view: &View, index: u32) -> (u32, u32) {
+    (lights[index as usize].position.distance_squared(view.eye).to_bits(), index)
 }
 
 /// Cuts `indices` to the buffer's size, in order, and returns how many were dropped.
 fn keep_nearest(indices: &mut Vec<u32>, lights: &[Light], view: &View) -> usize {
     let excess = indices.len().saturating_sub(MAX_RECORDS);
     if excess > 0 {
-        // The bits of a square sort as the number does, with NaN last.
-        indices.select_nth_unstable_by_key(MAX_RECORDS, |&index| {
-            (lights[index as usize].position.distance_squared(view.eye).to_bits(), index)
-        });
+        indices.select_nth_unstable_by_key(MAX_RECORDS, |&index| nearness(lights, view, index));
         indices.truncate(MAX_RECORDS);
         indices.sort_unstable();
     }

@@ -11,8 +11,8 @@ const MIN_TRANSLUCENCY_EXPONENT: f32 = 0.01;
 const CULL_MARGIN: f32 = 0.001;
 
 #[inline]
-pub(super) fn point(light: &Light, settings: &PackSettings) -> PointRecord {
-    let factor = settings.exposure_factor(light);
+pub(super) fn point(light: &Light, index: u32, settings: &PackSettings) -> PointRecord {
+    let factor = settings.brightness(light, index);
     let diffuse = light.diffuse * (factor * settings.fade(light));
     let specular = if light.baked { Vec3::ZERO } else { light.specular * factor };
     let exponent = light.translucency_exponent.max(MIN_TRANSLUCENCY_EXPONENT);
@@ -28,11 +28,12 @@ pub(super) fn point(light: &Light, settings: &PackSettings) -> PointRecord {
 }
 
 #[inline]
-pub(super) fn spot(light: &Light, settings: &PackSettings) -> SpotRecord {
+pub(super) fn spot(light: &Light, index: u32, settings: &PackSettings) -> SpotRecord {
     let Shape::Spot(cone) = light.shape else {
         unreachable!("only open spots are listed as spots")
     };
-    let PointRecord { position, diffuse, specular, translucency, .. } = point(light, settings);
+    let PointRecord { position, diffuse, specular, translucency, .. } =
+        point(light, index, settings);
     let (apex, range) = (Vec3::from(position), light.radius);
     let axes = settings.view.rotation * cone.axes;
     let (right, up, beam) = (axes.x_axis, axes.y_axis, axes.z_axis);

@@ -5,7 +5,7 @@ use super::{
     reach::{Reach, SPAN, lanes_from},
 };
 use crate::{
-    Records, View,
+    Passes, Records, View,
     lanes::{Ints, Kernel, Lanes, MAX_WIDTH, Mask, SimdLevel},
 };
 
@@ -28,7 +28,8 @@ impl Organizer {
     }
 
     /// The lists of `records`, which were packed for `view`. `opaque` holds the depths of each
-    /// tile's opaque surfaces; without it, a tile may have them anywhere.
+    /// tile's opaque surfaces; without it, a tile may have them anywhere. `passes` decides whether
+    /// a shadowed light can have bit 31.
     ///
     /// # Panics
     /// If `opaque` has not one range a tile, or there are over 65,535 records of a kind.
@@ -37,10 +38,11 @@ impl Organizer {
         records: &Records,
         view: &View,
         opaque: Option<&[DepthRange]>,
+        passes: Passes,
     ) -> &TileLists {
         assert!(opaque.is_none_or(|ranges| ranges.len() == view.tile_count()));
         assert!(records.points.len().max(records.spots.len()) <= u16::MAX.into());
-        self.simd.run(Organize { organizer: self, records, view, opaque });
+        self.simd.run(Organize { organizer: self, records, view, opaque, passes });
         &self.lists
     }
 
@@ -55,6 +57,7 @@ struct Organize<'a> {
     records: &'a Records,
     view: &'a View,
     opaque: Option<&'a [DepthRange]>,
+    passes: Passes,
 }
 
 impl Kernel for Organize<'_> {
@@ -62,10 +65,10 @@ impl Kernel for Organize<'_> {
 
     #[inline(always)]
     fn run<F: Lanes>(self, zero: F) {
-        let Self { organizer, records, view, opaque } = self;
+        let Self { organizer, records, view, opaque, passes } = self;
         let Organizer { reach, candidates, any_depth, lists, .. } = organizer;
         let [columns, rows] = view.tile_grid();
-        reach.update(zero, records, view);
+        reach.update(zero, records, view, passes);
         candidates.make_room(reach.padded);
         any_depth.resize(columns, DepthRange { near: 0.0, far: f32::MAX });
         lists.lookup.resize(columns * rows, Lookup::default());

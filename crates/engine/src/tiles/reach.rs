@@ -8,7 +8,7 @@ use glam::Vec2;
 
 use super::{Slices, TILE_SIZE};
 use crate::{
-    Records, View,
+    Passes, Records, View,
     lanes::{Ints, Lanes, MAX_WIDTH},
 };
 
@@ -34,12 +34,19 @@ pub(super) struct Reach {
 
 impl Reach {
     #[inline(always)]
-    pub fn update<F: Lanes>(&mut self, zero: F, records: &Records, view: &View) {
+    pub fn update<F: Lanes>(&mut self, zero: F, records: &Records, view: &View, passes: Passes) {
         self.gather(records);
         self.place_planes(view);
         self.mark_slices(zero, records.points.len(), view);
         self.mark_spans(zero, 0);
         self.mark_spans(zero, 1);
+
+        // A light that is drawn alone keeps its slices, but overlaps no tile's depths.
+        let points = records.points.iter().map(|point| point.light_type);
+        let types = points.chain(records.spots.iter().map(|spot| spot.light_type));
+        for (near, _) in self.near.iter_mut().zip(types).filter(|(_, kind)| !passes.marks(*kind)) {
+            *near = f32::NAN;
+        }
     }
 
     fn gather(&mut self, records: &Records) {

@@ -13,11 +13,11 @@ use super::{
     noise::{Dice, ramp},
     palette::Palette,
 };
-use crate::{Material, Scene, shapes::Form};
+use crate::{Alpha, Material, Scene, shapes::Form};
 
 /// Where the sword is driven into its dais.
 pub const SWORD: Vec3 = vec3(5.7, 0.3, -2.2);
-/// The guardroom's unglazed window, in the wall whose face is at [`keep::FRONT`].
+/// The guardroom's window, in the wall whose face is at [`keep::FRONT`].
 pub const WINDOW: Opening = Opening::arch(9.6, 1.5, 0.8, 1.5);
 const WALL_HEIGHT: f32 = 5.25;
 
@@ -28,6 +28,16 @@ pub fn scene(palette: &Palette) -> Scene {
     let dais = dais(mason).edited(|vertex| vertex.tint *= 0.5);
     scene.put(dais.at(SWORD.x, 0.0, SWORD.z), &palette.stone);
     scene.put(outer_wall(mason).at(0.0, 0.0, keep::FRONT), &palette.stone);
+
+    let glass = Material {
+        albedo: vec4(0.1, 0.55, 0.42, 0.45),
+        gloss: 0.95,
+        translucency: 0.6,
+        alpha: Alpha::Blend,
+        two_sided: true,
+        ..Material::default()
+    };
+    scene.put(WINDOW.pane().at(0.0, 0.0, keep::FRONT + 0.1), &glass.into());
 
     let steel = Material {
         albedo: vec4(0.5, 0.62, 0.8, 1.0),

@@ -63,7 +63,7 @@ impl Surface {
                 .map(|part| (part.clamp(0.0, MAX_EMISSION) * strength).min(MAX_EMISSION)),
             alpha: match material.or("alphaMode", "OPAQUE")? {
                 "MASK" => Alpha::Test(material.or("alphaCutoff", 0.5)?),
-                "BLEND" => Alpha::Test(0.5),
+                "BLEND" => Alpha::Blend,
                 _ => Alpha::Opaque,
             },
             two_sided: material.or("doubleSided", false)?,

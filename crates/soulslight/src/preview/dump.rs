@@ -4,13 +4,14 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use soulslight_cpu::Target;
-use soulslight_engine::{LightRecord, LightSet, Slices, TILE_SIZE};
+use soulslight_engine::{LightRecord, LightSet, Slices, TILE_SIZE, shadow::Atlas};
 use soulslight_scene::{Image, Sample};
 
 use super::{Preview, Show};
 use crate::{
     Result,
     files::{self, Worth},
+    image_file::save_grey_png,
     report::json::{self, number, numbers},
     save_exr,
 };
@@ -44,6 +45,10 @@ impl Preview {
         ] {
             files::write(&folder.join(name), bytes, Worth::Derived)?;
         }
+        save_grey_png(
+            &self.renderer().atlas().to_image([Atlas::GAME.size(); 2]),
+            &folder.join("atlas.png"),
+        )?;
         let mut image = Image::default();
         for (name, target) in [("diffuse.exr", Target::Diffuse), ("specular.exr", Target::Specular)]
         {
@@ -69,6 +74,10 @@ impl Preview {
                 "counter": listed.lists().entries().len(),
                 "pool_capacity": frame.profile.pool_capacity(frame.view.tile_count()),
                 "slice_starts": numbers(&Slices::new(&frame.view).starts),
+                "origin": numbers(&frame.origin.to_array()),
+                "passes": frame.passes.name(),
+                "shadow_size": frame.atlas.map_or(0, Atlas::region_size),
+                "time": frame.time,
                 "exposure": number(frame.exposure),
                 "exposure_term": number(frame.pack_settings().exposure_term),
             },

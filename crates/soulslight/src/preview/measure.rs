@@ -19,13 +19,16 @@ impl Preview {
         let mut frame = || {
             let start = Instant::now();
             self.drawn = false;
+            self.renderer.forget_shadows();
             self.draw(Sample::CENTER).display(Target::Lit, &mut picture);
-            let Timings { geometry, raster, pack, organize, shade } = self.renderer.timings();
+            let Timings { geometry, raster, pack, organize, shadows, shade } =
+                self.renderer.timings();
             [
                 ("geometry", geometry),
                 ("raster", raster),
                 ("pack", pack),
                 ("organize", organize),
+                ("shadows", shadows),
                 ("shade", shade),
                 ("frame", start.elapsed()),
             ]

@@ -91,6 +91,10 @@ impl Preview {
             exposure: options.exposure.unwrap_or(usual.exposure),
             ambient: options.ambient.unwrap_or(usual.ambient),
             baked: options.baked,
+            passes: options.passes.unwrap_or(usual.passes),
+            atlas: options.atlas,
+            time: options.time,
+            origin: options.origin,
             ..usual
         };
         let renderer = Renderer::with_simd(frame, options.simd);

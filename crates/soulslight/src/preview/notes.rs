@@ -40,6 +40,14 @@ impl Preview {
             ));
         }
 
+        let records = self.renderer.lights(LightSet::Listed).records();
+        if !records.unshadowed.is_empty() {
+            let lights: Vec<usize> =
+                records.unshadowed.iter().map(|&index| index as usize).collect();
+            let regions = records.faces.len();
+            notes.push(format!("{}: drawn with no shadow, since nearer lights have filled the atlas's {regions} regions", name_lights(&lights)));
+        }
+
         drawn.sort_unstable();
         for fault in Fault::ALL {
             let faulty = |&&index: &&usize| Fault::of(&self.lights[index]) == Some(fault);
@@ -84,6 +92,7 @@ impl Fault {
             light.translucency_exponent,
             light.view_distance,
             light.exposure_weight,
+            light.shadow.map_or(0.0, |shadow| shadow.strength),
         ];
         let finite = numbers.iter().all(|number| number.is_finite())
             && [light.position, light.diffuse, light.specular]

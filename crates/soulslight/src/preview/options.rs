@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use glam::Vec3;
-use soulslight_engine::{Profile, lanes::SimdLevel};
+use soulslight_engine::{Passes, Profile, lanes::SimdLevel, shadow::Atlas};
 use soulslight_scene::MAX_FRAME_EDGE;
 
 use crate::{Error, Result};
@@ -43,6 +43,14 @@ pub struct Options {
     pub ambient: Option<f32>,
     /// Whether pictures have the baked lights too.
     pub baked: bool,
+    /// Which passes draw the listed lights.
+    pub passes: Option<Passes>,
+    /// Where shadows go. Here `None` means no shadows.
+    pub atlas: Option<Atlas>,
+    /// The moment of the lights' flicker, in seconds. Here `None` means their full brightness.
+    pub time: Option<f64>,
+    /// The world position of the render frame's origin, in metres.
+    pub origin: Vec3,
     /// The vector instructions to use.
     pub simd: SimdLevel,
 }
@@ -60,6 +68,10 @@ impl Default for Options {
             exposure: None,
             ambient: None,
             baked: true,
+            passes: None,
+            atlas: Some(Atlas::GAME),
+            time: None,
+            origin: Vec3::ZERO,
             simd: SimdLevel::default(),
         }
     }
@@ -84,6 +96,8 @@ impl Options {
             )
         } else if let Some(ambient) = self.ambient.filter(|x| !(0.0..=1e6).contains(x)) {
             format!("the ambient light is {ambient}; it must be from 0 to 1000000")
+        } else if let Some(time) = self.time.filter(|time| !(-1e9..=1e9).contains(time)) {
+            format!("the time is {time}; it must be within a billion seconds of 0")
         } else if !near_the_world(self.eye) || !near_the_world(self.target) {
             "the eye and the target must be within a billion metres of the origin".into()
         } else {

@@ -34,11 +34,11 @@ pub(super) fn heat_map(picture: &mut Picture, counts: &[usize]) {
             );
         }
     }
-    legend(picture, "LIGHTS PER TILE", most);
+    legend(picture, "LIGHTS PER TILE", most, |count| heat(count, most));
 }
 
 /// Black for 0, then up the ramp to `most`.
-pub(super) fn heat(count: usize, most: usize) -> Vec3 {
+fn heat(count: usize, most: usize) -> Vec3 {
     if count == 0 {
         return Vec3::ZERO;
     }
@@ -47,8 +47,19 @@ pub(super) fn heat(count: usize, most: usize) -> Vec3 {
     RAMP[below].lerp(RAMP[below + 1], place - below as f32)
 }
 
+/// Neighbouring slices get hues that are far apart.
+pub(super) fn slice_color(slice: usize) -> Vec3 {
+    let hue = slice as f32 * 2.4;
+    Vec3::new(hue, hue - 2.1, hue + 2.1).map(f32::cos) * 90.0 + 150.0
+}
+
 /// Swatches from 0 to `most`, at the bottom left.
-pub(super) fn legend(picture: &mut Picture, title: &str, most: usize) {
+pub(super) fn legend(
+    picture: &mut Picture,
+    title: &str,
+    most: usize,
+    color: impl Fn(usize) -> Vec3,
+) {
     const MOST_SWATCHES: usize = 15;
     const SWATCH_WIDTH: usize = 17;
     let dot = (picture.size[0] as usize / 640).max(1);
@@ -59,13 +70,7 @@ pub(super) fn legend(picture: &mut Picture, title: &str, most: usize) {
     write(picture, [left + 3 * dot, top + 3 * dot], dot, title, WHITE);
     for swatch in 0..swatches {
         let (count, x) = (swatch * most / (swatches - 1), left + (3 + swatch * SWATCH_WIDTH) * dot);
-        paint(
-            picture,
-            [x, top + 11 * dot],
-            [(SWATCH_WIDTH - 1) * dot, 8 * dot],
-            heat(count, most),
-            1.0,
-        );
+        paint(picture, [x, top + 11 * dot], [(SWATCH_WIDTH - 1) * dot, 8 * dot], color(count), 1.0);
         write(picture, [x, top + 21 * dot], dot, &count.to_string(), WHITE);
     }
 }
@@ -107,6 +112,8 @@ fn glyph(letter: char) -> u16 {
         '7' => 0o71122,
         '8' => 0o75757,
         '9' => 0o75717,
+        'C' => 0o34443,
+        'D' => 0o65556,
         'E' => 0o74647,
         'G' => 0o34553,
         'H' => 0o55755,

@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::Vec3;
 use rayon::prelude::*;
 use soulslight_cpu::{Renderer, Surface, Target};
-use soulslight_engine::{DepthRange, LightSet, TILE_SIZE};
+use soulslight_engine::{DepthRange, LightSet, Slices, TILE_SIZE, shadow::DEPTH_STEPS};
 use soulslight_scene::{Image, Sample};
 
 use super::{Preview, overlay};
@@ -29,17 +29,24 @@ pub enum Show {
     Depth,
     /// How many lights each tile lists. A display picture is a heat map with a legend.
     Tiles,
+    /// Each surface's depth slice. A display picture is a heat map with a legend.
+    Slices,
+    /// The part of the shadow atlas that is in use, whatever the frame's size. A display picture
+    /// is enlarged, and runs from white at a light to dark at its radius.
+    Atlas,
 }
 
 impl Show {
     /// Each one, with its name on the command line.
-    pub const ALL: [(&str, Self); 6] = [
+    pub const ALL: [(&str, Self); 8] = [
         ("lit", Self::Lit),
         ("diffuse", Self::Diffuse),
         ("specular", Self::Specular),
         ("normal", Self::Normal),
         ("depth", Self::Depth),
         ("tiles", Self::Tiles),
+        ("slices", Self::Slices),
+        ("atlas", Self::Atlas),
     ];
 
     fn target(self) -> Option<Target> {
@@ -47,7 +54,7 @@ impl Show {
             Self::Lit => Some(Target::Lit),
             Self::Diffuse => Some(Target::Diffuse),
             Self::Specular => Some(Target::Specular),
-            Self::Normal | Self::Depth | Self::Tiles => None,
+            _ => None,
         }
     }
 }
@@ -90,6 +97,18 @@ impl Preview {
                     opaque(Vec3::splat(1.0 - 0.9 * (position.z / near).log2() / stops))
                 })
             }
+            (_, Show::Slices) => {
+                let (slices, last) = (Slices::new(&self.frame().view), Slices::COUNT - 1);
+                let mut picture = self.surfaces(opaque(Vec3::ZERO), |position, surface| {
+                    let facing = -position.normalize().dot(surface.normal.0.into());
+                    opaque(
+                        overlay::slice_color(slices.at(position.z)) / 255.0 * (0.6 + 0.4 * facing),
+                    )
+                });
+                overlay::legend(&mut picture, "DEPTH SLICE", last, overlay::slice_color);
+                picture
+            }
+            (_, Show::Atlas) => self.atlas_picture(),
             _ => {
                 let mut picture = self.picture(Show::Lit, 1);
                 overlay::heat_map(&mut picture, &self.lights_per_tile());
@@ -99,7 +118,7 @@ impl Preview {
     }
 
     /// The same as linear numbers: light in scene units before exposure, normals from -1 to 1,
-    /// reversed depth, or a count of lights.
+    /// reversed depth, a count of lights, or a slice (-1 for sky).
     pub fn values(&mut self, show: Show, samples: u8) -> Image<[f32; 3]> {
         match (show.target(), show) {
             (Some(target), _) => self.mean(
@@ -118,6 +137,21 @@ impl Preview {
                 let Image { size, pixels } = self.renderer().gbuffer().depths();
                 Image { size, pixels: pixels.into_iter().map(|depth| [depth; 3]).collect() }
             }
+            (_, Show::Slices) => {
+                let slices = Slices::new(&self.frame().view);
+                self.surfaces([-1.0; 3], |position, _| [slices.at(position.z) as f32; 3])
+            }
+            (_, Show::Atlas) => {
+                let atlas = self.any_frame().atlas();
+                let Image { size, pixels } = atlas.to_image([atlas.layout().cell_size(); 2]);
+                Image {
+                    size,
+                    pixels: pixels
+                        .into_iter()
+                        .map(|steps| [f32::from(steps) / DEPTH_STEPS; 3])
+                        .collect(),
+                }
+            }
             _ => {
                 let (counts, view) = (self.lights_per_tile(), self.frame().view);
                 let tile = |x: u32, y: u32| {
@@ -126,6 +160,26 @@ impl Preview {
                 from_fn(view.size, |x, y| [counts[tile(x, y)] as f32; 3])
             }
         }
+    }
+
+    fn atlas_picture(&mut self) -> Image<[u8; 4]> {
+        let width = self.frame().view.size[0];
+        let renderer = self.any_frame();
+        let (layout, faces) =
+            (renderer.atlas().layout(), &renderer.lights(LightSet::Listed).records().faces);
+        let atlas = renderer.atlas().to_image([layout.cell_size(); 2]);
+        let zoom = (width / atlas.size[0]).max(1);
+        from_fn(atlas.size.map(|edge| edge * zoom), |x, y| {
+            let texel = [x / zoom, y / zoom];
+            let in_region = texel.iter().all(|at| at % layout.cell_size() < layout.region_size());
+            let Some(face) = faces.get(layout.region_at(texel)).filter(|_| in_region) else {
+                return [16, 20, 48, u8::MAX];
+            };
+            let ([a, b], steps) = (face.view.depth_terms(), atlas.at(texel[0], texel[1]));
+            let distance = a / (f32::from(steps) / DEPTH_STEPS + b) / face.view.far;
+            let grey = if steps == 0 { 0 } else { (255.0 - 215.0 * distance) as u8 };
+            [grey, grey, grey, u8::MAX]
+        })
     }
 
     fn lights_per_tile(&mut self) -> Vec<usize> {

@@ -44,6 +44,8 @@ impl Preview {
             "threads": rayon::current_num_threads(),
             "camera": json::camera(self),
             "exposure": number(frame.exposure),
+            "passes": frame.passes.name(),
+            "shadow_faces": self.any_frame().atlas().regions().len(),
             "triangles": self.scene().triangle_count(),
             "tiles": frame.view.tile_count(),
             "pool_capacity": frame.profile.pool_capacity(frame.view.tile_count()),

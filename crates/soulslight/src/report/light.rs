@@ -72,9 +72,18 @@ impl Preview {
         let drawn_as_baked = find(renderer.lights(LightSet::Baked), index).is_some();
         let [others, opaque_tiles] = found.as_ref().map_or([0; 2], |found| found.2);
         let fade = settings.fade(&light);
+        let no_room =
+            renderer.lights(LightSet::Listed).records().unshadowed.contains(&(index as u32));
+        let light_type = found.as_ref().map(|found| match found.1 {
+            Record::Point(record) => record.light_type,
+            Record::Spot(record) => record.light_type,
+        });
+        let alone = light_type.is_some_and(|kind| !renderer.frame.passes.tiles(kind));
 
         let mut remarks = Vec::from_iter(Fault::of(&light).map(|fault| fault.effect().to_owned()));
         let mut remark = |holds: bool, text: &str| remarks.extend(holds.then(|| text.to_owned()));
+        remark(alone, "a per-light pass draws it, so opaque surfaces do not need its bit 31");
+        remark(no_room, "it casts shadows, but nearer lights have filled the atlas");
         remark(
             light.baked,
             "an edit to it shows in the game only once `baked` is cleared; its baked light then stays as well",
@@ -88,7 +97,8 @@ impl Preview {
             &format!("distance fades its diffuse colour to {fade:.3} of the stored one"),
         );
         remark(
-            matches!(light.shape, Shape::Spot(cone) if cone.half_slopes[0] > cone.half_slopes[1]),
+            !alone
+                && matches!(light.shape, Shape::Spot(cone) if cone.half_slopes[0] > cone.half_slopes[1]),
             "it is wider than tall, and the game's cull sphere fits only the vertical angle, so its sides may be cut off",
         );
         remark(

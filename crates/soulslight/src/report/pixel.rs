@@ -2,7 +2,7 @@ use std::fmt;
 
 use glam::Vec3;
 use serde_json::{Value, json};
-use soulslight_cpu::{SortedLights, Surface, Target};
+use soulslight_cpu::{Renderer, Surface, Target};
 use soulslight_engine::{
     Entry, LightSet, Slices, TILE_SIZE,
     lanes::Vector,
@@ -26,7 +26,7 @@ pub struct PixelReport {
     pub tile: [usize; 2],
     /// The view-space position in metres and the surface there; nothing for sky.
     pub surface: Option<(Vec3, Surface)>,
-    /// Its tile's entries in order, then those of the baked set.
+    /// The lights that its tile lists or that light it, then those of the baked set.
     pub lights: Vec<Contribution>,
     /// Its linear scene value.
     pub scene_value: [f32; 3],
@@ -36,7 +36,7 @@ pub struct PixelReport {
     names: Vec<String>,
 }
 
-/// What one entry of a tile's list adds to a pixel.
+/// What one light adds to a pixel.
 #[derive(Debug, Clone)]
 pub struct Contribution {
     /// The light's index in the bank.
@@ -45,8 +45,14 @@ pub struct Contribution {
     pub kind: &'static str,
     /// Which set's list it is in.
     pub set: LightSet,
-    /// The entry.
-    pub entry: Entry,
+    /// The index of its record.
+    pub record: usize,
+    /// Its entry in the tile's list.
+    pub entry: Option<Entry>,
+    /// `tiled` or `per-light`: the pass that draws it on this tile's opaque surfaces.
+    pub pass: Option<&'static str>,
+    /// The factor that its shadow puts on all but the back light.
+    pub visibility: f32,
     /// Its terms, unless there is no surface or its record is not finite.
     pub terms: Option<Terms<f32>>,
     /// What it adds to the diffuse target.
@@ -72,7 +78,7 @@ impl Preview {
         let mut lights = Vec::new();
         for set in [LightSet::Listed, LightSet::Baked] {
             let index = tile[1] * frame.view.tile_grid()[0] + tile[0];
-            lights.extend(contributions((set, renderer.lights(set)), index, surface, &frame));
+            lights.extend(contributions(renderer, set, index, surface));
         }
         let mut linear = Image::default();
         renderer.linear(Target::Lit, &mut linear);
@@ -87,59 +93,109 @@ impl Preview {
 }
 
 fn contributions(
-    (set, sorted): (LightSet, &SortedLights),
+    renderer: &Renderer,
+    set: LightSet,
     tile: usize,
     surface: Option<(Vec3, Surface)>,
-    frame: &Frame,
 ) -> Vec<Contribution> {
-    let (records, lists) = (sorted.records(), sorted.lists());
-    let contribution = |entry: Entry, kind: &'static str, lights: &[u32], source: Source<'_>| {
-        let light = lights[entry.record()] as usize;
-        let mut found = Contribution {
-            light,
-            kind,
-            set,
-            entry,
-            terms: None,
-            diffuse: Vec3::ZERO,
-            specular: Vec3::ZERO,
-        };
-        if let Some((position, surface)) = surface.filter(|_| source.is_finite()) {
-            let Surface { normal, albedo, gloss, metal, translucency, .. } = surface;
-            let point = SurfacePoint::new(Vector(position.into()), normal, gloss, translucency);
-            let terms = Terms::of::<true, true>(&source, &point, source.reach(point.position));
-            found.terms = Some(terms);
-            if entry.reaches_opaque() {
-                let reflectance = Vec3::from(reflectance(frame.profile, albedo, metal).0);
-                found.diffuse =
-                    Vec3::from_slice(&source.diffuse) * (terms.diffuse() + terms.transmitted());
-                found.specular =
-                    Vec3::from_slice(&source.specular) * reflectance * terms.specular();
+    let (frame, records, lists) =
+        (&renderer.frame, renderer.lights(set).records(), renderer.lights(set).lists());
+    let points = records.points.iter().map(|point| (Source::from(point), point.light_type));
+    let spots = records.spots.iter().map(|spot| (Source::from(spot), spot.light_type));
+    let kinds = [
+        ("point", Vec::from_iter(points), &records.point_lights, lists.points(tile)),
+        ("spot", spots.collect(), &records.spot_lights, lists.spots(tile)),
+    ];
+    let mut all = Vec::new();
+    for (kind, sources, lights, entries) in kinds {
+        for (record, (source, light_type)) in sources.iter().enumerate() {
+            let entry = entries.iter().copied().find(|entry| entry.record() == record);
+            let pass = match entry {
+                _ if !frame.passes.tiles(*light_type) => Some("per-light"),
+                Some(entry) if entry.reaches_opaque() => Some("tiled"),
+                _ => None,
+            };
+            let (light, zero) = (lights[record] as usize, Vec3::ZERO);
+            let mut found = Contribution {
+                light,
+                kind,
+                set,
+                record,
+                entry,
+                pass,
+                terms: None,
+                visibility: 1.0,
+                diffuse: zero,
+                specular: zero,
+            };
+            if let Some(surface) = surface.filter(|_| source.is_finite()) {
+                found.shade(renderer, source, surface);
+            }
+            if entry.is_some() || found.diffuse != zero || found.specular != zero {
+                all.push(found);
             }
         }
-        found
-    };
-    let points = (lists.points(tile).iter()).map(|&entry| {
-        contribution(
-            entry,
-            "point",
-            &records.point_lights,
-            (&records.points[entry.record()]).into(),
-        )
-    });
-    let spots = (lists.spots(tile).iter()).map(|&entry| {
-        contribution(entry, "spot", &records.spot_lights, (&records.spots[entry.record()]).into())
-    });
-    points.chain(spots).collect()
+    }
+    all
 }
 
-const TERM_NAMES: [&str; 8] =
-    ["distance", "window", "cone", "attenuation", "wrap", "lambert", "back_light", "lobe"];
+impl Contribution {
+    fn shade(
+        &mut self,
+        renderer: &Renderer,
+        source: &Source<'_>,
+        (position, surface): (Vec3, Surface),
+    ) {
+        let Surface { normal, albedo, gloss, metal, translucency, .. } = surface;
+        let point = SurfacePoint::new(Vector(position.into()), normal, gloss, translucency);
+        let terms = Terms::of::<true, true>(source, &point, source.reach(point.position));
+        self.terms = Some(terms);
+        if let Some(shadow) = source.shadow.filter(|_| terms.reach.factor() > 0.0) {
+            self.visibility = renderer.atlas().visibility(
+                &shadow,
+                &renderer.frame.view.rotation,
+                point.position,
+                1,
+            );
+        }
+        if self.pass.is_some() {
+            let reflectance = Vec3::from(reflectance(renderer.frame.profile, albedo, metal).0);
+            self.diffuse = Vec3::from_slice(&source.diffuse)
+                * (terms.diffuse() * self.visibility + terms.transmitted());
+            self.specular = Vec3::from_slice(&source.specular)
+                * reflectance
+                * terms.specular()
+                * self.visibility;
+        }
+    }
 
-fn term_values(terms: &Terms<f32>) -> [f32; TERM_NAMES.len()] {
-    let Terms { distance, reach, attenuation, wrap, lambert, back_light, lobe } = *terms;
-    [distance, reach.window, reach.cone, attenuation, wrap, lambert, back_light, lobe]
+    fn term_values(&self) -> Option<[f32; TERM_NAMES.len()]> {
+        let Terms { distance, reach, attenuation, wrap, lambert, back_light, lobe } = self.terms?;
+        Some([
+            distance,
+            reach.window,
+            reach.cone,
+            attenuation,
+            wrap,
+            lambert,
+            back_light,
+            lobe,
+            self.visibility,
+        ])
+    }
 }
+
+const TERM_NAMES: [&str; 9] = [
+    "distance",
+    "window",
+    "cone",
+    "attenuation",
+    "wrap",
+    "lambert",
+    "back_light",
+    "lobe",
+    "shadow",
+];
 
 impl PixelReport {
     /// The surface's properties by name, in the world frame.
@@ -177,16 +233,17 @@ impl Report for PixelReport {
         };
         let lights = self.lights.iter().zip(&self.names).map(|(light, name)| {
             let terms: Option<Value> = light
-                .terms
-                .map(|terms| TERM_NAMES.into_iter().zip(term_values(&terms).map(number)).collect());
+                .term_values()
+                .map(|terms| TERM_NAMES.into_iter().zip(terms.map(number)).collect());
             json!({
                 "light": light.light,
                 "name": name,
                 "kind": light.kind,
                 "baked": light.set == LightSet::Baked,
-                "record_index": light.entry.record(),
-                "slices": light.entry.slices(),
-                "bit_31": light.entry.reaches_opaque(),
+                "record_index": light.record,
+                "pass": light.pass,
+                "slices": light.entry.map(Entry::slices),
+                "bit_31": light.entry.map(Entry::reaches_opaque),
                 "terms": terms,
                 "diffuse": color(light.diffuse),
                 "specular": color(light.specular),
@@ -221,16 +278,19 @@ impl fmt::Display for PixelReport {
         let color = |color: Vec3| rounded(&color.to_array(), 5);
         let mut lights = Table::default();
         lights.row(
-            [&["light", "type", "bit 31"], &TERM_NAMES[..], &["diffuse", "specular", "name"]]
+            [&["light", "type", "pass"], &TERM_NAMES[..], &["diffuse", "specular", "name"]]
                 .concat(),
         );
         for (light, name) in self.lights.iter().zip(&self.names) {
             let baked = if light.set == LightSet::Baked { "baked " } else { "" };
-            let bit = if light.entry.reaches_opaque() { "yes" } else { "no" };
-            let terms = light.terms.map_or(TERM_NAMES.map(|_| "-".into()), |terms| {
-                term_values(&terms).map(|term| rounded(&[term], 4))
+            let terms = light.term_values().map_or(TERM_NAMES.map(|_| "-".into()), |terms| {
+                terms.map(|term| rounded(&[term], 4))
             });
-            let start = [light.light.to_string(), format!("{baked}{}", light.kind), bit.into()];
+            let start = [
+                light.light.to_string(),
+                format!("{baked}{}", light.kind),
+                light.pass.unwrap_or("-").into(),
+            ];
             lights.row(start.into_iter().chain(terms).chain([
                 color(light.diffuse),
                 color(light.specular),

@@ -1,0 +1,134 @@
+//! The forward pass: blended surfaces, lit from the tile lists by their own depth slice, never
+//! shadowed, and laid over the picture from back to front at each pixel.
+
+use soulslight_engine::{
+    Slices,
+    lanes::{Ints, Lanes, Mask},
+    shading::SurfacePoint,
+};
+use soulslight_scene::Frame;
+
+use super::{
+    accumulate::Sum,
+    compose::{finite, lit},
+    sources::Sources,
+};
+use crate::{
+    gbuffer::{Tile, view_depth},
+    raster::{Cover, Triangle},
+    surface::Context,
+    tile::{ColorPlanes, PIXELS, Place, Plane, vectors},
+};
+
+/// Reversed depth, then red, green, blue and alpha.
+type Fragment<F> = [F; 5];
+/// The depth of a lane that holds no fragment. It sorts last.
+const NOTHING: f32 = f32::MAX;
+
+#[derive(Default)]
+pub(super) struct Forward<'a> {
+    triangles: Vec<&'a Triangle>,
+    /// Each pixel's fragments, furthest first.
+    layers: Vec<[Plane<f32>; 5]>,
+    /// For each vector, at its first pixel, how many layers it uses.
+    counts: Vec<usize>,
+}
+
+impl<'a> Forward<'a> {
+    #[inline(always)]
+    pub fn draw<F: Lanes>(
+        &mut self,
+        zero: F,
+        (context, sets, frame): (&'a Context<'a>, &[Sources<'_>], &Frame),
+        (tile, place): (&Tile, &Place),
+        color: &mut ColorPlanes,
+    ) {
+        let mut triangles = std::mem::take(&mut self.triangles);
+        triangles.clear();
+        triangles.extend(context.bins.in_tile(place.index));
+        // Nearly in order already, each fragment seldom has to sink past another.
+        triangles.sort_by(|a, b| a.middle_depth().total_cmp(&b.middle_depth()));
+        self.counts.clear();
+        self.counts.resize(PIXELS, 0);
+        let slices = Slices::new(&frame.view);
+        for triangle in &triangles {
+            let facet = context.facet(triangle, place);
+            Cover::new(triangle, place).for_each(
+                zero,
+                #[inline(always)]
+                |at, covered, depth| {
+                    let seen = covered & zero.load(&tile.depths[at..]).at_most(depth);
+                    if !seen.any() {
+                        return;
+                    }
+                    let (attributes, footprint) = context.interpolate(zero, &facet, at, seen);
+                    let (surface, alpha) = facet.recipe.surface(&attributes, &footprint);
+                    let z = view_depth(&frame.view, depth);
+                    let point = SurfacePoint::new(
+                        place.position(at, z),
+                        surface.normal,
+                        surface.gloss,
+                        surface.translucency,
+                    );
+                    let (mut sum, slice) = (Sum::new(zero), slices.bit(z));
+                    for set in sets {
+                        for (entry, light) in set.entries(place.index) {
+                            let outside =
+                                (slice & slice.splat(entry.slices().into())).equals(slice.splat(0));
+                            sum.add(light, &point, seen & !outside, None);
+                        }
+                    }
+                    let [red, green, blue] =
+                        finite(lit(frame, &surface, sum.diffuse, sum.specular)).0;
+                    let alpha = alpha.only(seen & alpha.positive()).capped_at(1.0);
+                    self.insert(
+                        at,
+                        [F::select(seen, depth, zero.splat(NOTHING)), red, green, blue, alpha],
+                    );
+                },
+            );
+        }
+        self.blend(zero, color);
+        self.triangles = triangles;
+    }
+
+    /// One step of an insertion sort in every lane. Of two at one depth, the later stays in front.
+    #[inline(always)]
+    fn insert<F: Lanes>(&mut self, at: usize, mut fragment: Fragment<F>) {
+        let (like, count) = (fragment[0], self.counts[at]);
+        if self.layers.len() == count {
+            self.layers.push(Default::default());
+        }
+        let mut slot = count;
+        while slot > 0 {
+            let sinks = fragment[0].less(like.load(&self.layers[slot - 1][0][at..]));
+            if !sinks.any() {
+                break;
+            }
+            for (part, value) in fragment.iter_mut().enumerate() {
+                let below = like.load(&self.layers[slot - 1][part][at..]);
+                F::select(sinks, below, *value).store(&mut self.layers[slot][part][at..]);
+                *value = F::select(sinks, *value, below);
+            }
+            slot -= 1;
+        }
+        for (plane, value) in self.layers[slot].iter_mut().zip(fragment) {
+            value.store(&mut plane[at..]);
+        }
+        let top_is_used = like.load(&self.layers[count][0][at..]).less(like.splat(NOTHING)).any();
+        self.counts[at] += usize::from(top_is_used);
+    }
+
+    #[inline(always)]
+    fn blend<F: Lanes>(&self, zero: F, color: &mut ColorPlanes) {
+        for at in vectors::<F>() {
+            let mut value = color.load(zero, at);
+            for [_, channels @ .., alpha] in &self.layers[..self.counts[at]] {
+                for (behind, plane) in value.0.iter_mut().zip(channels) {
+                    *behind = behind.mix(zero.load(&plane[at..]), zero.load(&alpha[at..]));
+                }
+            }
+            color.store(at, value);
+        }
+    }
+}
