@@ -24,6 +24,7 @@ enum Command {
     Explain(commands::Explain),
     Show(commands::Show),
     Convert(commands::Convert),
+    Verify(commands::Verify),
 }
 
 /// How a command ended: cleanly, with findings, or with what stopped it.
@@ -35,6 +36,7 @@ fn main() -> ExitCode {
         Command::Explain(command) => command.run(),
         Command::Show(command) => command.run(),
         Command::Convert(command) => command.run(),
+        Command::Verify(command) => command.run(),
     };
     outcome.unwrap_or_else(|error| {
         output::tell(format_args!("error: {error}"));

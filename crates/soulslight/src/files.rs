@@ -21,6 +21,14 @@ pub(crate) fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
     if length > limit { Err(too_long()) } else { Ok(bytes) }
 }
 
+/// The whole file as text: UTF-8, or what its byte-order mark says.
+pub(crate) fn read_text(path: &Path, limit: usize) -> Result<String> {
+    match encoding_rs::UTF_8.decode(&read(path, limit)?) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err(Error::file(path, "it is not UTF-8 text; save it again as UTF-8")),
+    }
+}
+
 /// Whether the file's name ends with `ending`, in any letter case.
 pub(crate) fn name_ends_with(path: &Path, ending: &str) -> bool {
     path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().ends_with(ending))

@@ -28,6 +28,8 @@ pub mod gltf_scene;
 mod image_file;
 mod preview;
 pub mod report;
+mod spelling;
+pub mod verify;
 
 pub use bank_file::{BankFile, DEMO, MAX_BANK_SIZE, Saved};
 pub use error::{Error, Result};

@@ -2,8 +2,10 @@ mod convert;
 mod explain;
 mod render;
 mod show;
+mod verify;
 
 pub use convert::Convert;
 pub use explain::Explain;
 pub use render::Render;
 pub use show::Show;
+pub use verify::Verify;

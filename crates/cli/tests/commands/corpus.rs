@@ -122,3 +122,39 @@ fn corrupt_oodle_streams_never_panic() {
         assert!(refused > 50);
     }
 }
+
+#[test]
+#[ignore = "needs SOULSLIGHT_CORPUS"]
+fn stormveil_light_32_has_the_shadow_fields_that_were_read_back() {
+    let folder = Folder::new();
+    folder.write("a.dcx", read(STORMVEIL));
+    folder.run("render a.dcx --eye -110,24,10 --target -122,22,15 --size 320x180 --origin -88,16,16 --dump frame");
+    let frame: serde_json::Value =
+        serde_json::from_slice(&folder.read("frame/frame.json")).unwrap();
+    let at = frame["points"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .position(|record| record["light"] == 32)
+        .unwrap();
+    let words: Vec<f32> = folder.read("frame/points.bin")[208 * at..][..208]
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&word| f32::from_le_bytes(word))
+        .collect();
+
+    let (near, far) = (0.008_f32, 8.0_f32);
+    assert_eq!(
+        (words[16], &words[20..24]),
+        (1.0, &[far / (far - near), -near * far / (far - near), 0.0, 1.0][..])
+    );
+    assert_eq!(format!("{:.3?}", &words[24..28]), "[-34.254, 8.079, -0.550, 1.000]");
+    let centers =
+        [[32.0, 32.0], [160.0, 32.0], [32.0, 160.0], [160.0, 160.0], [288.0, 32.0], [416.0, 32.0]];
+    assert_eq!(
+        &words[28..],
+        centers.map(|[x, y]| [29.0, -29.0, x, y].map(|texels: f32| texels / 4096.0)).as_flattened()
+    );
+    folder.run("verify frame --bank a.dcx");
+}

@@ -115,14 +115,17 @@ fn the_user_is_told_of_full_buffers_and_broken_lights() {
 #[test]
 fn the_debug_views_hold_what_they_name() {
     let folder = wall_with(vec![lamp(), lamp()]);
-    for (view, expected) in [("normal", [0.0, 0.0, -1.0]), ("tiles", [2.0; 3])] {
+    for (view, expected) in
+        [("normal", [0.0, 0.0, -1.0]), ("tiles", [2.0; 3]), ("slices", [4.0; 3])]
+    {
         folder.run(&format!("render a.btl {AT_WALL} --view {view} -o a.exr"));
         assert_eq!(folder.picture("a.exr")[(50, 50)].0, expected);
     }
-    let mut pictures = ["lit", "diffuse", "specular", "normal", "depth", "tiles"].map(|view| {
-        folder.run(&format!("render --size 70x40 --view {view}"));
-        folder.read("demo.png")
-    });
+    let mut pictures =
+        ["lit", "diffuse", "specular", "normal", "depth", "tiles", "slices", "atlas"].map(|view| {
+            folder.run(&format!("render --size 70x40 --view {view}"));
+            folder.read("demo.png")
+        });
     pictures.sort();
     assert!(pictures.windows(2).all(|pair| pair[0] != pair[1]));
 }
@@ -152,8 +155,65 @@ fn a_scene_alone_gets_a_rig_of_lights() {
 fn repeat_gives_each_stage_and_writes_nothing() {
     let folder = Folder::new();
     let report = folder.json("render --size 64x64 --repeat 3");
-    for stage in ["geometry", "raster", "pack", "organize", "shade", "frame"] {
+    for stage in ["geometry", "raster", "pack", "organize", "shadows", "shade", "frame"] {
         assert!(report["timings_ms"][stage].is_f64(), "{stage}");
     }
     assert!(!folder.path("demo.png").exists());
+}
+
+#[test]
+fn a_shadow_shows_in_explain_and_in_the_dumped_atlas() {
+    // The light is behind the wall, and wraps far enough round to light its front.
+    let behind = Light {
+        position: [0.0, 0.0, 11.0],
+        cast_shadows: Flag::ON,
+        shadow_strength: 0.75,
+        ..lamp()
+    };
+    let folder = wall_with(vec![behind]);
+    folder.run(&format!("render a.btl {AT_WALL} --dump frame"));
+    // Face 5 looks along -Z at the wall, 1 m away: (8 - 1) × 0.008 / (8 - 0.008), less the bias.
+    let atlas = image::open(folder.path("frame/atlas.png")).unwrap().into_luma16();
+    assert_eq!(
+        (atlas.dimensions(), atlas[(384 + 32, 32)][0], atlas[(256 + 32, 32)][0]),
+        ((4096, 4096), 457, 0)
+    );
+
+    let mut document: Value = serde_json::from_slice(&folder.read("wall.gltf")).unwrap();
+    document["nodes"] = json!([{"mesh": 0}, {"mesh": 0, "translation": [0, 0, -0.5]}]);
+    folder.write("wall.gltf", document.to_string());
+    let light = |flags| {
+        folder.json(&format!("explain a.btl {AT_WALL} --pixel 50,50 {flags}"))["lights"][0].clone()
+    };
+    let (shadowed, bare) = (light(""), light("--shadows off"));
+    assert_eq!(
+        [&shadowed["pass"], &shadowed["terms"]["shadow"]],
+        [&json!("per-light"), &json!(0.25)]
+    );
+    assert_near(&shadowed["diffuse"][0], bare["diffuse"][0].as_f64().unwrap() * 0.25);
+    assert_eq!(light("--passes tiled-shadows")["pass"], "tiled");
+}
+
+#[test]
+fn the_user_is_told_of_lights_with_no_room_in_the_atlas() {
+    let folder = wall_with(vec![Light { cast_shadows: Flag::ON, ..lamp() }; 171]);
+    assert!(
+        folder
+            .run(&format!("render a.btl {AT_WALL}"))
+            .1
+            .contains("light 170: drawn with no shadow")
+    );
+}
+
+#[test]
+fn flicker_shows_only_at_a_time() {
+    let folder =
+        wall_with(vec![Light { flicker_interval_max: 1.0, flicker_brightness: 0.6, ..lamp() }]);
+    let red = |flags| {
+        folder.json(&format!("explain a.btl {AT_WALL} --light 0 {flags}"))["record"]["diffuse"][0]
+            .as_f64()
+            .unwrap()
+    };
+    assert!(red("") == 1.0 && (0.6..1.0).contains(&red("--time 2")));
+    assert!(red("--time 2") == red("--time 2") && red("--time 2") != red("--time 3"));
 }

@@ -5,3 +5,4 @@ mod banks;
 mod corpus;
 mod frames;
 mod support;
+mod verify;

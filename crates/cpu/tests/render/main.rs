@@ -1,7 +1,9 @@
 //! The renderer against ray casting and against the formulas in plain 64-bit arithmetic.
 
+mod forward;
 mod lighting;
 mod raster;
 mod reference;
+mod shadows;
 mod support;
 mod surfaces;

@@ -120,3 +120,12 @@ pub fn pixels(frame: &Frame) -> impl Iterator<Item = (u32, u32)> + use<> {
     let [width, height] = frame.view.size;
     (0..height).flat_map(move |y| (0..width).map(move |x| (x, y)))
 }
+
+/// Equal but for the order in which lights were summed.
+pub fn alike(a: &Image<[f32; 3]>, b: &Image<[f32; 3]>) -> bool {
+    a.pixels
+        .as_flattened()
+        .iter()
+        .zip(b.pixels.as_flattened())
+        .all(|(a, b)| (a - b).abs() <= 1e-6 + 1e-5 * b)
+}

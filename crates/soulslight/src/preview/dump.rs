@@ -14,10 +14,8 @@ use crate::{
     image_file::save_grey_png,
     report::json::{self, number, numbers},
     save_exr,
+    verify::FORMAT_VERSION,
 };
-
-/// The version of `frame.json`.
-const FORMAT_VERSION: u32 = 1;
 
 // The buffers are written as they lie in memory.
 const _: () = assert!(cfg!(target_endian = "little"));

@@ -1,11 +1,13 @@
 //! What the commands print. Each report is text for people, and one JSON value for programs.
 
 mod bank;
+mod buffer;
 mod frame;
 pub(crate) mod json;
 mod light;
 mod pixel;
 mod table;
+mod verdict;
 
 pub use bank::BankReport;
 pub use frame::FrameReport;

@@ -1,0 +1,163 @@
+//! The shadowed records, the atlas's layout, the per-light records and flicker.
+
+use glam::{Mat3, Vec3};
+use soulslight_engine::{
+    Flicker, Light, LightSet, PackSettings, Profile, Records, View,
+    lanes::Vector,
+    shadow::{Atlas, Shadow, ShadowSource, filter},
+};
+
+fn caster(position: Vec3) -> Light {
+    Light {
+        shadow: Some(Shadow { strength: 1.0, depth_bias: 2 }),
+        ..Light::point(position, 8.0, Vec3::ONE)
+    }
+}
+
+fn pack(lights: &[Light], eye: Vec3, origin: Vec3) -> (Records, View) {
+    let view = View::look_at(eye, lights[0].position, 1.0, [640, 360]);
+    let mut records = Records::default();
+    records.pack(
+        lights,
+        &PackSettings { origin, ..PackSettings::new(&Profile::ELDEN_RING, view) },
+        LightSet::Listed,
+    );
+    (records, view)
+}
+
+const LIGHT_32: Vec3 = Vec3::new(-122.254, 24.079, 15.450);
+
+#[test]
+fn light_32s_record_and_first_camera() {
+    let (records, _) =
+        pack(&[caster(LIGHT_32)], Vec3::new(-90.0, 20.0, 9.0), Vec3::new(-88.0, 16.0, 16.0));
+    let record = records.points[0];
+    assert_eq!(
+        format!("{} {:.3?}", record.light_type, record.projection),
+        "1 [1.001, -0.008, 0.000, 1.000]"
+    );
+    assert_eq!(format!("{:.3?}", record.shadow_center), "[-34.254, 8.079, -0.550, 1.000]");
+    let corners =
+        [[0.0, 0.0], [128.0, 0.0], [0.0, 128.0], [128.0, 128.0], [256.0, 0.0], [384.0, 0.0]];
+    assert_eq!(
+        record.regions,
+        corners.map(|[x, y]| [29.0, -29.0, x + 32.0, y + 32.0].map(|texels: f32| texels / 4096.0))
+    );
+
+    let view = records.faces[0].view;
+    assert_eq!([0, 1, 2].map(|row| view.rotation.row(row)), [Vec3::NEG_Z, Vec3::Y, Vec3::X]);
+    assert_eq!((view.eye, view.size, view.near, view.far), (LIGHT_32, [64; 2], 0.008, 8.0));
+    let ([p23, minus_p22], p00) = (view.depth_terms(), view.half_slopes.recip());
+    assert_eq!(
+        format!("{p00:.6} {minus_p22:.6} {p23:.6}"),
+        "[0.906250, 0.906250] 0.001001 0.008008"
+    );
+}
+
+#[test]
+fn each_face_is_read_as_the_table_says_and_as_it_is_drawn() {
+    let (records, view) = pack(&[caster(LIGHT_32)], Vec3::new(-90.0, 30.0, 9.0), Vec3::ZERO);
+    // From the light to the pixel, and the table's u and v; the major axis is 4 m long.
+    let table = [
+        ([4.0, 1.0, 2.0], [-2.0, 1.0]),
+        ([-4.0, 1.0, 2.0], [2.0, 1.0]),
+        ([1.0, 4.0, 2.0], [1.0, -2.0]),
+        ([1.0, -4.0, 2.0], [1.0, 2.0]),
+        ([1.0, 2.0, 4.0], [1.0, 2.0]),
+        ([1.0, 2.0, -4.0], [-1.0, 2.0]),
+    ];
+    for (face, (offset, [u, v])) in table.into_iter().enumerate() {
+        let world = LIGHT_32 + Vec3::from(offset);
+        let found = ShadowSource::Point(&records.points[0])
+            .locate(&view.rotation, Vector(view.to_view(world).into()));
+        let [x, y] = Atlas::GAME.corner(face).map(|texel| texel as f32 + 32.0);
+        let texels =
+            Vec3::new(found.uv[0], found.uv[1], found.depth) * Vec3::new(4096.0, 4096.0, 1000.0);
+        assert!(
+            texels.abs_diff_eq(Vec3::new(x + 29.0 * u / 4.0, y - 29.0 * v / 4.0, 1.001), 1e-3),
+            "face {face}"
+        );
+        assert!(records.faces[face].view.to_view(world).abs_diff_eq(Vec3::new(u, v, 4.0), 1e-4));
+    }
+}
+
+#[test]
+fn a_spot_takes_one_region_after_the_points() {
+    let shadow = Some(Shadow { strength: 0.5, depth_bias: 2 });
+    let spot = Light { shadow, ..caster(Vec3::Z).into_spot(Mat3::IDENTITY, [1.0; 2], 0.0) };
+    let (records, _) = pack(&[spot, caster(Vec3::Z)], Vec3::ZERO, Vec3::ZERO);
+    let record = records.spots[0];
+    assert_eq!(
+        (records.faces.len(), record.light_type, record.shadow),
+        (7, 1.0, [0.5, 0.0, 0.0, 0.0])
+    );
+    assert_eq!(record.region.map(|value| value * 4096.0), [29.0, -29.0, 288.0, 160.0]);
+}
+
+#[test]
+fn the_furthest_lights_go_without_when_the_atlas_is_full() {
+    let mut lights: Vec<Light> =
+        (0..172).map(|index| caster(Vec3::Z * (200 - index) as f32)).collect();
+    lights.push(caster(Vec3::Z * 300.0).into_spot(Mat3::IDENTITY, [1.0; 2], 0.0));
+    let (records, _) = pack(&lights, Vec3::ZERO, Vec3::ZERO);
+    assert_eq!((&records.unshadowed[..], records.faces.len()), (&[0, 1][..], 170 * 6 + 1));
+    assert_eq!([1, 2].map(|at| records.points[at].light_type), [0.0, 1.0]);
+}
+
+#[test]
+fn every_region_is_found_from_its_texels() {
+    for atlas in [64, 128, 2048].map(|size| Atlas::with_region_size(size).unwrap()) {
+        for index in 0..atlas.capacity() {
+            let last = atlas.corner(index).map(|texel| texel + atlas.region_size() - 1);
+            assert!(
+                atlas.region_at(last) == index && last.iter().all(|&texel| texel < atlas.size())
+            );
+        }
+    }
+    assert_eq!([0, 32, 100, 4096].map(Atlas::with_region_size), [None; 4]);
+}
+
+#[test]
+fn the_filter_is_four_bilinear_compare_taps() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..200 {
+        let texels = [[(); 3]; 3].map(|row| row.map(|()| f32::from(rng.u8(..3))));
+        let (x, y) = (rng.f32(), rng.f32());
+        let lit = |column: usize, row: usize| f32::from(1.0 >= texels[row][column]);
+        let tap = |[c, r]: [usize; 2]| {
+            (lit(c, r) * (1.0 - x) + lit(c + 1, r) * x) * (1.0 - y)
+                + (lit(c, r + 1) * (1.0 - x) + lit(c + 1, r + 1) * x) * y
+        };
+        let expected = [[0, 0], [1, 0], [0, 1], [1, 1]].map(tap).iter().sum::<f32>() / 4.0;
+        assert!((filter(&texels, [x, y], 1.0) - expected).abs() < 1e-6);
+    }
+}
+
+#[test]
+fn unshadowed_points_go_twelve_to_a_pass_in_80_bytes() {
+    let mut lights: Vec<Light> =
+        (1..=26).map(|z| Light::point(Vec3::Z * z as f32, 8.0, Vec3::ONE)).collect();
+    lights[0] = caster(Vec3::Z);
+    let (records, _) = pack(&lights, Vec3::ZERO, Vec3::ZERO);
+    let passes: Vec<_> = records.per_light_passes().collect();
+    assert_eq!(passes.iter().map(Vec::len).collect::<Vec<_>>(), [12, 12, 1]);
+    assert_eq!(bytemuck::bytes_of(&passes[2][0]), &bytemuck::bytes_of(&records.points[25])[..80]);
+}
+
+#[test]
+fn a_flicker_keeps_to_its_range_and_its_intervals() {
+    let flicker = Flicker { interval: [0.2, 0.8], brightness: 0.6 };
+    let levels: Vec<f32> =
+        (-5000..5000).map(|tick| flicker.at(f64::from(tick) * 0.01, 7)).collect();
+    assert!(levels.iter().all(|level| (0.6..=1.0).contains(level)));
+    assert!(levels.iter().any(|&level| level < 0.62) && levels.iter().any(|&level| level > 0.98));
+    // It bends only at its knots, and one bend spans at most two ticks.
+    let bends: Vec<usize> = (2..levels.len())
+        .filter(|&at| (levels[at] - 2.0 * levels[at - 1] + levels[at - 2]).abs() > 1e-6)
+        .collect();
+    let gaps: Vec<usize> =
+        bends.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 1).collect();
+    assert!(gaps.len() > 150 && gaps.iter().all(|gap| (18..=81).contains(gap)), "{gaps:?}");
+    assert_ne!(flicker.at(1.0, 7), flicker.at(1.0, 8));
+    assert_eq!(Flicker { interval: [0.0; 2], ..flicker }.at(1.0, 7), 1.0);
+}
