@@ -201,7 +201,7 @@ fn frame_json_can_be_typed_by_hand() {
     ];
     let typed = |camera: &str| {
         format!(
-            "\u{FEFF}{{\"game\": \"Elden Ring\",\r\n\"camera\": {{{camera}, \"FOV\": 90, \"size\": [256, 256]}}, \"constants\": {{\"origin\": [-8, 0, 8]}}}}"
+            "\u{FEFF}{{\"game\": \"Elden Ring\",\r\n\"camera\": {{{camera}, \"FOV\": 90, \"size\": [256.0, 256]}}, \"constants\": {{\"origin\": [-8, 0, 8]}}}}"
         )
     };
     for camera in cameras {

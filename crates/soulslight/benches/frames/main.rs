@@ -7,7 +7,7 @@ use std::time::Instant;
 use scenes::Case;
 use soulslight::{
     cpu::{Renderer, Target},
-    engine::lanes::SimdLevel,
+    engine::{lanes::SimdLevel, shadow::Shadow},
     scene::Image,
 };
 
@@ -49,6 +49,7 @@ impl<'a> Drawing<'a> {
     }
 
     fn whole_frame(&mut self) {
+        self.renderer.forget_shadows();
         self.renderer.rasterize(&self.case.scene);
         self.renderer.place_lights(&self.case.lights);
         self.shade();
@@ -101,12 +102,38 @@ fn lanes(cases: &[Case]) {
     }
 }
 
+fn shadows(_: &[Case]) {
+    println!(
+        "| Shadowed lights of 48 | Whole frame, ms | Of it, shadow faces | After one light moved, ms | Ratio |"
+    );
+    println!("|--:|--:|--:|--:|--:|");
+    let mut case = Case::hills("hills", 708, 48);
+    for count in [0, 1, 9, 48] {
+        case.lights[..count]
+            .iter_mut()
+            .for_each(|light| light.shadow = Some(Shadow { strength: 1.0, depth_bias: 2 }));
+        let (mut drawing, mut moved, mut faces) =
+            (Drawing::new(&case, SimdLevel::default()), case.lights.clone(), 0.0);
+        let [whole, edited] = medians(|index| {
+            if index == 0 {
+                drawing.whole_frame();
+                faces = drawing.renderer.timings().shadows.as_secs_f64() * 1e3;
+            } else {
+                moved[0].position.y += 0.001;
+                drawing.renderer.place_lights(&moved);
+                drawing.shade();
+            }
+        });
+        println!("| {count} | {whole:.1} | {faces:.1} | {edited:.1} | {:.1}× |", whole / edited);
+    }
+}
+
 fn main() {
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let cases = [Case::demo(), Case::hills("hills", 708, 32), Case::hills("crowd", 100, 2048)];
     type Table = fn(&[Case]);
-    for (name, table) in [("threads", threads as Table), ("lanes", lanes)] {
+    for (name, table) in [("threads", threads as Table), ("lanes", lanes), ("shadows", shadows)] {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {
             println!("\n## {name}\n");
             table(&cases);

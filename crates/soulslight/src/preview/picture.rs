@@ -225,6 +225,10 @@ impl Preview {
             }
             sums.par_chunks_mut(CHUNK).zip(values.par_chunks_mut(CHUNK)).for_each(
                 |(sums, values)| {
+                    // Writing before reading saves each new page a second, far dearer fault.
+                    if done == 1 {
+                        sums.fill(Sum::default());
+                    }
                     sums.iter_mut().zip(&*values).for_each(|(sum, &value)| add(sum, value));
                     if done == samples {
                         values

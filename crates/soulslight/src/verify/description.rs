@@ -48,8 +48,9 @@ pub(super) struct Description {
 impl Description {
     /// `game` serves if the file names none.
     pub fn open(path: &Path, game: Option<&'static Profile>) -> Result<Self> {
-        let document: Value =
+        let mut document: Value =
             serde_json::from_str(&files::read_text(path, MAX_SIZE)?).in_file(path)?;
+        make_whole(&mut document);
         Self::parse(&document, game).in_file(path)
     }
 
@@ -99,6 +100,21 @@ impl Description {
             spot_count: count("spot_count", "spots")?,
             counter: constants.get("counter")?,
         })
+    }
+}
+
+/// A frame debugger shows a count as 1920.0, which is as good as 1920.
+fn make_whole(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_whole),
+        Value::Object(members) => members.values_mut().for_each(make_whole),
+        _ => {
+            if let Some(whole) =
+                value.as_f64().filter(|number| f64::from(*number as u32) == *number)
+            {
+                *value = (whole as u32).into();
+            }
+        }
     }
 }
 
