@@ -1,4 +1,4 @@
-//! The flags that `render` and `explain` share.
+//! The flags that several commands share.
 
 use std::{
     path::{Path, PathBuf},
@@ -10,7 +10,7 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use soulslight::{
-    DEMO, Geometry, Options, Preview,
+    DEMO, GameFolder, Geometry, Options, Preview,
     engine::{Passes, Profile, lanes::SimdLevel, shadow::Atlas},
     glam::Vec3,
 };
@@ -33,7 +33,7 @@ pub struct FrameFlags {
     scene: Option<PathBuf>,
 
     /// Whose rules to draw by [default: from the bank's version]
-    #[arg(long, ignore_case = true, help_heading = "Scene", value_parser = one_of(Profile::ALL.map(|game| (game.id, game))))]
+    #[arg(long, ignore_case = true, help_heading = "Scene", value_parser = game())]
     game: Option<&'static Profile>,
 
     /// Add the lights that the game has baked into its ambient volumes
@@ -133,6 +133,27 @@ impl FrameFlags {
     pub fn subject(&self) -> &Path {
         self.input.as_deref().or(self.scene.as_deref()).unwrap_or(Path::new(DEMO))
     }
+}
+
+#[derive(Args)]
+pub struct FolderFlags {
+    /// The unpacked game [default: the one that the input lies in]
+    #[arg(long, value_name = "DIR", help_heading = "Game")]
+    game_dir: Option<PathBuf>,
+
+    /// A mod folder laid over it
+    #[arg(long, value_name = "DIR", help_heading = "Game")]
+    mod_dir: Option<PathBuf>,
+}
+
+impl FolderFlags {
+    pub fn around(&self, input: &Path) -> soulslight::Result<GameFolder> {
+        GameFolder::around(input, self.game_dir.as_deref(), self.mod_dir.as_deref())
+    }
+}
+
+pub fn game() -> impl TypedValueParser<Value = &'static Profile> {
+    one_of(Profile::ALL.map(|game| (game.id, game)))
 }
 
 fn geometry(path: &Path) -> Geometry {

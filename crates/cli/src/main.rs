@@ -23,7 +23,9 @@ enum Command {
     Render(commands::Render),
     Explain(commands::Explain),
     Show(commands::Show),
+    Bind(commands::Bind),
     Convert(commands::Convert),
+    Check(commands::Check),
     Verify(commands::Verify),
 }
 
@@ -35,7 +37,9 @@ fn main() -> ExitCode {
         Command::Render(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Show(command) => command.run(),
+        Command::Bind(command) => command.run(),
         Command::Convert(command) => command.run(),
+        Command::Check(command) => command.run(),
         Command::Verify(command) => command.run(),
     };
     outcome.unwrap_or_else(|error| {

@@ -16,7 +16,7 @@ pub struct Format {
 }
 
 impl Format {
-    pub fn print(&self, report: &impl Report) -> io::Result<()> {
+    pub fn print(&self, report: &dyn Report) -> io::Result<()> {
         if self.json { print(format_args!("{:#}\n", report.to_json())) } else { print(report) }
     }
 }

@@ -18,6 +18,7 @@
 //! assert_eq!(lists.points(17 * 60 + 30)[0].record(), 0);
 //! ```
 
+pub mod binding;
 mod flicker;
 pub mod lanes;
 mod light;

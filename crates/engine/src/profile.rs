@@ -1,6 +1,10 @@
 use soulslight_formats::btl::Version;
 
-use crate::{Passes, tone::ToneCurve};
+use crate::{
+    Passes,
+    binding::{Layout, Mark},
+    tone::ToneCurve,
+};
 
 /// Everything that differs between the games.
 #[derive(Debug, Clone, PartialEq)]
@@ -25,6 +29,8 @@ pub struct Profile {
     pub exposure: f32,
     /// From exposed values to the display.
     pub tone_curve: ToneCurve,
+    /// Where it keeps a material's constants.
+    pub materials: Layout,
 }
 
 impl Profile {
@@ -40,6 +46,18 @@ impl Profile {
         metal_diffuse_loss: 0.0,
         exposure: 1.4,
         tone_curve: ToneCurve { contrast: 1.45, white_balance: 1.7 },
+        materials: Layout {
+            metaparam_places: false,
+            fixed: &[
+                ("FC_DifMapMulCol", 0, Mark::Inferred),
+                ("FC_AlphaRef", 80, Mark::Observed),
+                ("FC_BloodAmount", 96, Mark::Observed),
+                ("FC_GlowScale", 144, Mark::Inferred),
+            ],
+            dynamic: &[],
+            sekiro_rules: Mark::Observed,
+            bare_model_scale: false,
+        },
     };
 
     /// Elden Ring.
@@ -54,6 +72,13 @@ impl Profile {
         metal_diffuse_loss: 1.0,
         exposure: 18.0,
         tone_curve: ToneCurve { contrast: 1.45, white_balance: 1.0 },
+        materials: Layout {
+            metaparam_places: true,
+            fixed: &[("FC_AlphaRef", 16, Mark::Inferred), ("FC_BloodAmount", 48, Mark::Observed)],
+            dynamic: &[("M[AMSN_V]", 272, 4)],
+            sekiro_rules: Mark::Inferred,
+            bare_model_scale: true,
+        },
     };
 
     /// Both games.

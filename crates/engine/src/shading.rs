@@ -315,3 +315,14 @@ pub fn reflectance<F: Lanes>(profile: &Profile, albedo: Vector<F>, metal: F) -> 
 pub fn diffuse_albedo<F: Lanes>(profile: &Profile, albedo: Vector<F>, metal: F) -> Vector<F> {
     albedo * metal.affine(-profile.metal_diffuse_loss, 1.0)
 }
+
+/// A surface's colour under a blood `decal`, whose `clear` alpha is the share that it leaves.
+#[inline(always)]
+pub fn blood_blend<F: Lanes>(
+    color: Vector<F>,
+    decal: Vector<F>,
+    clear: F,
+    amount: f32,
+) -> Vector<F> {
+    color.mul_add(clear - 1.0, decal).mul_add(clear.splat(amount), color)
+}

@@ -14,7 +14,8 @@ pub struct Error {
 }
 
 impl Error {
-    pub(crate) fn new(part: impl Into<String>, offset: usize, problem: impl Into<String>) -> Self {
+    /// An error at byte `offset` of `part`.
+    pub fn new(part: impl Into<String>, offset: usize, problem: impl Into<String>) -> Self {
         Self { part: part.into(), offset, problem: problem.into() }
     }
 

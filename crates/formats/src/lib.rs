@@ -3,10 +3,19 @@
 //! Nothing here touches the file system. Every reader checks a length before it allocates, and its
 //! errors give the place; whoever opened the file adds its name.
 
+pub mod binder;
 pub mod btl;
+mod bytes;
 mod contain;
 pub mod dcx;
+pub mod dxbc;
 mod error;
+pub mod material;
+pub mod metaparam;
+mod source;
+mod text;
 
 pub use contain::contain;
 pub use error::{Error, Result};
+pub use source::Source;
+pub use text::{Text, file_name, file_stem};

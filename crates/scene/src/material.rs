@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
-use glam::{Affine2, Vec3, Vec4};
+use glam::{Affine2, Vec2, Vec3, Vec4};
+use soulslight_engine::binding::Binding;
 
 use crate::Texture;
 
@@ -28,6 +29,10 @@ pub struct Material {
     pub emission: Vec3,
     /// Colour.
     pub emission_map: Option<Map>,
+    /// Blood: a colour to add, and in alpha the share of the albedo that is left.
+    pub decal_map: Option<Map>,
+    /// How far that decal is blended in, from 0.
+    pub blood_amount: f32,
     /// What alpha does.
     pub alpha: Alpha,
     /// Whether back faces are drawn too, with their normals turned round.
@@ -48,9 +53,28 @@ impl Default for Material {
             translucency: 0.0,
             emission: Vec3::ZERO,
             emission_map: None,
+            decal_map: None,
+            blood_amount: 0.0,
             alpha: Alpha::Opaque,
             two_sided: false,
         }
+    }
+}
+
+impl Material {
+    /// With a game material's alpha reference, albedo multiplier and blood amount.
+    pub fn bound(self, binding: &Binding) -> Self {
+        let alpha = binding
+            .alpha_reference()
+            .filter(|_| self.alpha != Alpha::Blend)
+            .map_or(self.alpha, Alpha::Test);
+        let albedo = self.albedo * binding.albedo_multiplier().extend(1.0);
+        Self { albedo, alpha, blood_amount: binding.blood_amount(), ..self }
+    }
+
+    /// Its albedo, normal, finish, emission and decal maps.
+    pub fn maps(&self) -> [&Option<Map>; 5] {
+        [&self.albedo_map, &self.normal_map, &self.finish_map, &self.emission_map, &self.decal_map]
     }
 }
 
@@ -75,6 +99,18 @@ pub struct Map {
     pub transform: Affine2,
     /// What lies past the picture's edges, along U and along V.
     pub wrap: [Wrap; 2],
+}
+
+impl Map {
+    /// Tiled by a row of `FC_TextureTilingScale`, such as [`Binding::tiling_of`] gives.
+    pub fn tiled(self, [u, v, u_offset, v_offset]: [f32; 4]) -> Self {
+        let transform = Affine2::from_scale_angle_translation(
+            Vec2::new(u, v),
+            0.0,
+            Vec2::new(u_offset, v_offset),
+        );
+        Self { transform, ..self }
+    }
 }
 
 impl From<Arc<Texture>> for Map {

@@ -2,9 +2,13 @@
 
 use std::{
     fs::{self, File},
-    io::{self, Read, Write},
+    io::{self, Read, Seek, SeekFrom, Write},
+    ops::Range,
     path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
 };
+
+use soulslight_formats::{Source, binder::Binder, dcx};
 
 use crate::{Error, Result, error::InFile};
 
@@ -19,6 +23,56 @@ pub(crate) fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(length as usize);
     let length = file.take(limit as u64 + 1).read_to_end(&mut bytes).in_file(path)?;
     if length > limit { Err(too_long()) } else { Ok(bytes) }
+}
+
+/// The same, out of its DCX if it is in one.
+pub(crate) fn read_unpacked(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    let bytes = read(path, limit)?;
+    if dcx::Dcx::matches(&bytes) {
+        dcx::Dcx::parse(&bytes).and_then(|dcx| dcx.unpack(limit)).in_file(path)
+    } else {
+        Ok(bytes)
+    }
+}
+
+/// A file to be read a part at a time.
+pub(crate) fn open(path: &Path) -> Result<Box<dyn Source>> {
+    let file = File::open(path).in_file(path)?;
+    let metadata = file.metadata().in_file(path)?;
+    if !metadata.is_file() {
+        return Err(Error::file(path, "it is not a plain file"));
+    }
+    Ok(Box::new(OpenFile { file: Mutex::new(file), size: metadata.len() as usize }))
+}
+
+pub(crate) fn open_binder(path: &Path) -> Result<Binder> {
+    Binder::open(open(path)?).in_file(path)
+}
+
+struct OpenFile {
+    file: Mutex<File>,
+    size: usize,
+}
+
+impl Source for OpenFile {
+    fn size(&self) -> usize {
+        self.size
+    }
+
+    fn read_within<'a>(
+        &'a self,
+        range: Range<usize>,
+        scratch: &'a mut Vec<u8>,
+    ) -> soulslight_formats::Result<&'a [u8]> {
+        scratch.resize(range.len(), 0);
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let read =
+            file.seek(SeekFrom::Start(range.start as u64)).and_then(|_| file.read_exact(scratch));
+        read.map_err(|error| {
+            soulslight_formats::Error::new("the file", range.start, error.to_string())
+        })?;
+        Ok(scratch)
+    }
 }
 
 /// The whole file as text: UTF-8, or what its byte-order mark says.

@@ -24,8 +24,10 @@
 mod bank_file;
 mod error;
 mod files;
+mod game_folder;
 pub mod gltf_scene;
 mod image_file;
+pub mod materials;
 mod preview;
 pub mod report;
 mod spelling;
@@ -33,6 +35,7 @@ pub mod verify;
 
 pub use bank_file::{BankFile, DEMO, MAX_BANK_SIZE, Saved};
 pub use error::{Error, Result};
+pub use game_folder::GameFolder;
 pub use glam;
 pub use image_file::{ImageFormat, save_exr, save_png};
 pub use preview::{

@@ -1,9 +1,13 @@
+mod bind;
+mod check;
 mod convert;
 mod explain;
 mod render;
 mod show;
 mod verify;
 
+pub use bind::Bind;
+pub use check::Check;
 pub use convert::Convert;
 pub use explain::Explain;
 pub use render::Render;

@@ -2,8 +2,7 @@ use std::{path::PathBuf, process::ExitCode};
 
 use clap::Args;
 use soulslight::{
-    BankFile,
-    report::BankReport,
+    report::describe,
     verify::{Buffer, BufferKind},
 };
 
@@ -12,12 +11,16 @@ use crate::{Outcome, flags::one_of, output::Format};
 /// List what a file holds
 #[derive(Args)]
 pub struct Show {
-    /// A light bank (.btl or .btl.dcx), `demo`, or a raw buffer such as points.bin
+    /// A light bank, `demo`, a binder, a material, a metaparam, a shader program or a raw buffer
     file: PathBuf,
 
     /// List every field of light N instead
     #[arg(long, value_name = "N")]
     light: Option<usize>,
+
+    /// List this member of a binder instead. Give it again for a member of that
+    #[arg(long = "member", value_name = "NAME")]
+    members: Vec<String>,
 
     /// Read the file as this raw buffer, whatever its name
     #[arg(long = "as", value_name = "BUFFER", ignore_case = true, conflicts_with = "light", value_parser = one_of(BufferKind::ALL))]
@@ -37,8 +40,7 @@ impl Show {
             self.format.print(&Buffer::open(&self.file, kind, self.count)?)?;
             return Ok(ExitCode::SUCCESS);
         }
-        let file = BankFile::open(&self.file)?;
-        self.format.print(&BankReport::new(&file, &self.file, self.light)?)?;
+        self.format.print(&*describe(&self.file, &self.members, self.light)?)?;
         Ok(ExitCode::SUCCESS)
     }
 }

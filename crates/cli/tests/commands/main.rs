@@ -2,7 +2,10 @@
 
 mod bad_input;
 mod banks;
+mod build;
 mod corpus;
 mod frames;
+mod materials;
+mod real_materials;
 mod support;
 mod verify;

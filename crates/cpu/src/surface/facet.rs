@@ -61,14 +61,8 @@ impl<'a> Placed<'a> {
             cofactors.x_axis.abs().max(cofactors.y_axis.abs()).max(cofactors.z_axis.abs());
         let normal_placing = cofactors * (handedness / largest.max_element());
         let material = &*instance.material;
-        let maps = [
-            &material.albedo_map,
-            &material.normal_map,
-            &material.finish_map,
-            &material.emission_map,
-        ];
         let tinted = !instance.mesh.vertices().colors.is_empty();
-        let textured = tinted || maps.iter().any(|map| map.is_some());
+        let textured = tinted || material.maps().iter().any(|map| map.is_some());
         let recipe = Recipe { material, textured, tinted };
         Self { instance, placing, normal_placing, handedness, recipe }
     }

@@ -1,6 +1,9 @@
 //! A material at a vector of pixels.
 
-use soulslight_engine::lanes::{Lanes, Vector};
+use soulslight_engine::{
+    lanes::{Lanes, Vector},
+    shading::blood_blend,
+};
 
 use super::{
     Surface,
@@ -46,6 +49,11 @@ impl Recipe<'_> {
             translucency: like.splat(material.translucency),
             emission: Vector::splat(like, &material.emission.to_array()),
         };
+        if let Some(map) = &material.decal_map {
+            let texels = Texels::fetch(map, footprint);
+            surface.albedo =
+                blood_blend(albedo, texels.color(), texels.channel(3), material.blood_amount);
+        }
         if let Some(map) = &material.normal_map {
             let texels = Texels::fetch(map, footprint);
             let x = texels.byte(0).affine(1.0 / 127.0, -128.0 / 127.0);

@@ -144,3 +144,46 @@ fn attributes_follow_perspective() {
         assert!((surface.albedo.0[0] - expected).abs() < 1e-3);
     }
 }
+
+#[test]
+fn a_binding_gives_tiling_alpha_test_multiplier_and_blood() {
+    use soulslight_engine::{
+        Profile,
+        binding::{Inputs, bind},
+    };
+    use soulslight_formats::{
+        material::*,
+        metaparam::{Dynamic, Metaparam},
+    };
+
+    let parameters = vec![
+        Parameter::new("g_AlphaRef", Value::ints(&[51, 0])),
+        Parameter::new("g_BloodAmount", Value::floats(&[0.5])),
+    ];
+    let textures =
+        vec![TextureSlot { name: "albedo".into(), path: "".into(), scale: Some([2.0, 1.0]) }];
+    let definition = Definition { textures, ..Definition::new(Format::Matbin, parameters) };
+    let metaparam = Metaparam {
+        dynamic: vec![Dynamic { name: "M_snp_0_color_0_1".into(), default: 0.25 }],
+        ..Metaparam::default()
+    };
+    let binding = bind(&Inputs {
+        metaparam: Some(&metaparam),
+        ..Inputs::new(&Profile::ELDEN_RING, &definition)
+    })
+    .unwrap();
+
+    // Twice across and centred, the screen starts halfway along the texture: at texel 4 of 8.
+    let ramp = map([8, 1], Encoding::Linear, |x, _| [255, 255, 255, x as u8 * 17])
+        .tiled(binding.tiling_of("albedo"));
+    let decal_map = Some(map([1, 1], Encoding::Linear, |_, _| [51, 0, 0, 102]));
+    let material =
+        Material { albedo_map: Some(ramp), decal_map, ..Material::default() }.bound(&binding);
+    for (at, surface) in surfaces(square(), material, Affine3A::IDENTITY).into_iter().enumerate() {
+        assert_eq!(surface.is_some(), (at + 4) % 8 >= 3, "pixel {at}");
+        // 0.5 × ((0.4 v - v) + decal) + v, with v = (1, 0.25, 1).
+        assert!(surface.is_none_or(|it| {
+            Vec3::from(it.albedo.0).abs_diff_eq(Vec3::new(0.8, 0.175, 0.7), 1e-4)
+        }));
+    }
+}

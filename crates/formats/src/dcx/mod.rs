@@ -11,20 +11,80 @@
 mod header;
 mod oodle;
 
-use std::io::Read;
+use std::{io::Read, ops::Range};
 
-use crate::{Error, Result};
+use crate::{Error, Result, Source};
 use header::HEADER_SIZE;
 pub use header::{Codec, Header};
 
 /// The games pad a file with zeros to a multiple of 16 bytes.
 const MAX_PADDING: usize = 15;
 
-/// A checked view of a DCX file, not yet unpacked.
-#[derive(Debug, Clone, Copy)]
-pub struct Dcx<'a> {
+/// The contents of `source` if it is a DCX of at most `limit` unpacked bytes, and otherwise itself.
+///
+/// A `KRAK` file is not unpacked now, but block by block as it is read.
+pub fn unwrap(source: Box<dyn Source>, limit: usize) -> Result<Box<dyn Source>> {
+    if !Dcx::matches(&source.start(4)?) {
+        return Ok(source);
+    }
+    let frame = Frame::of(&*source)?;
+    if frame.header.codec() == Codec::Oodle {
+        let stream = oodle::Stream::new(source, frame.payload.clone(), frame.size_within(limit)?);
+        return Ok(Box::new(stream.map_err(|error| frame.explain(error))?));
+    }
+    Ok(Box::new(Dcx::parse(source.read_within(0..source.size(), &mut Vec::new())?)?.unpack(limit)?))
+}
+
+/// A file's header, and where its payload is.
+#[derive(Debug, Clone)]
+struct Frame {
     header: Header,
-    payload: &'a [u8],
+    payload: Range<usize>,
+}
+
+impl Frame {
+    fn of(source: &dyn Source) -> Result<Self> {
+        let header = Header::parse(&source.start(HEADER_SIZE)?)?;
+        // A stock Sekiro file overstates its payload, so a short one is the decoder's to judge.
+        let payload = HEADER_SIZE..source.size().min(HEADER_SIZE + header.payload_size());
+        let padding = payload.end..source.size();
+        if padding.len() > MAX_PADDING
+            || source.read_within(padding.clone(), &mut Vec::new())?.iter().any(|&byte| byte != 0)
+        {
+            return Err(Error::new(
+                "DCX",
+                payload.end,
+                format!("{} stray bytes follow the payload", padding.len()),
+            ));
+        }
+        Ok(Self { header, payload })
+    }
+
+    fn size_within(&self, limit: usize) -> Result<usize> {
+        let size = self.header.unpacked_size();
+        if size > limit {
+            let problem = format!("it declares {size} unpacked bytes; the limit is {limit}");
+            return Err(Error::new("DCX header", header::UNPACKED_SIZE_AT, problem));
+        }
+        Ok(size)
+    }
+
+    /// Whatever a decoder made of it, a payload that fails and is shorter than declared was cut.
+    fn explain(&self, error: Error) -> Error {
+        let declared = HEADER_SIZE + self.header.payload_size();
+        if self.payload.end < declared {
+            Error::cut_short("DCX payload", self.payload.end, declared as u64)
+        } else {
+            error
+        }
+    }
+}
+
+/// A checked view of a DCX file, not yet unpacked.
+#[derive(Debug, Clone)]
+pub struct Dcx<'a> {
+    frame: Frame,
+    bytes: &'a [u8],
 }
 
 impl<'a> Dcx<'a> {
@@ -35,53 +95,39 @@ impl<'a> Dcx<'a> {
 
     /// Checks the header, and that only padding follows the payload.
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
-        let header = Header::parse(bytes)?;
-        let rest = &bytes[HEADER_SIZE..];
-        // A stock Sekiro file overstates its payload, so a short one is the decoder's to judge.
-        let (payload, padding) = rest.split_at(header.payload_size().min(rest.len()));
-        if padding.len() > MAX_PADDING || padding.iter().any(|&byte| byte != 0) {
-            let problem = format!("{} stray bytes follow the payload", padding.len());
-            return Err(Error::new("DCX", HEADER_SIZE + payload.len(), problem));
-        }
-        Ok(Self { header, payload })
+        Ok(Self { frame: Frame::of(&bytes)?, bytes })
     }
 
     /// The file's header, which can pack other contents the same way.
     pub fn header(&self) -> Header {
-        self.header
+        self.frame.header
     }
 
     /// The contents. A file that declares more than `limit` bytes is refused unread.
     ///
     /// The Oodle decoder panics on some corrupt input, so it runs inside [`contain`](crate::contain).
     pub fn unpack(&self, limit: usize) -> Result<Vec<u8>> {
-        let size = self.header.unpacked_size();
-        if size > limit {
-            let problem = format!("it declares {size} unpacked bytes; the limit is {limit}");
-            return Err(Error::new("DCX header", header::UNPACKED_SIZE_AT, problem));
-        }
-        let unpacked = match self.header.codec() {
-            Codec::Deflate => self.drain(flate2::bufread::ZlibDecoder::new(self.payload)),
-            Codec::Oodle => oodle::unpack(self.payload, size),
-            Codec::Zstandard => ruzstd::decoding::StreamingDecoder::new(self.payload)
+        let (size, payload) =
+            (self.frame.size_within(limit)?, &self.bytes[self.frame.payload.clone()]);
+        let unpacked = match self.header().codec() {
+            Codec::Deflate => self.drain(flate2::bufread::ZlibDecoder::new(payload)),
+            Codec::Oodle => oodle::Stream::new(&self.bytes, self.frame.payload.clone(), size)
+                .and_then(|stream| {
+                    let mut unpacked = Vec::new();
+                    stream.read_within(0..size, &mut unpacked)?;
+                    Ok(unpacked)
+                }),
+            Codec::Zstandard => ruzstd::decoding::StreamingDecoder::new(payload)
                 .map_err(|error| self.corrupt(error))
                 .and_then(|decoder| self.drain(decoder)),
         };
-        unpacked.map_err(|error| {
-            let declared = self.header.payload_size();
-            if self.payload.len() < declared {
-                let length = HEADER_SIZE + self.payload.len();
-                Error::cut_short("DCX payload", length, HEADER_SIZE as u64 + declared as u64)
-            } else {
-                error
-            }
-        })
+        unpacked.map_err(|error| self.frame.explain(error))
     }
 
     /// Memory grows with what the stream really holds, not with what the header claims.
     fn drain(&self, decoder: impl Read) -> Result<Vec<u8>> {
-        let size = self.header.unpacked_size();
-        let mut unpacked = Vec::with_capacity(size.min(self.payload.len() * 16) + 1);
+        let size = self.header().unpacked_size();
+        let mut unpacked = Vec::with_capacity(size.min(self.bytes.len() * 16) + 1);
         let read = decoder.take(size as u64 + 1).read_to_end(&mut unpacked);
         let problem = match read.map_err(|error| self.corrupt(error))? {
             length if length == size => return Ok(unpacked),
@@ -92,7 +138,7 @@ impl<'a> Dcx<'a> {
     }
 
     fn corrupt(&self, cause: impl std::fmt::Display) -> Error {
-        let problem = format!("the {} stream is corrupt ({cause})", self.header.codec().tag());
+        let problem = format!("the {} stream is corrupt ({cause})", self.header().codec().tag());
         Error::new("DCX payload", HEADER_SIZE, problem)
     }
 }

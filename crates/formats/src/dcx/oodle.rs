@@ -1,13 +1,15 @@
 //! The framing of an Oodle stream. Walking it first proves the declared size before anything is
 //! allocated, and finds the restarts, between which the stream unpacks in parallel.
 
-use std::ops::Range;
+use std::{
+    cell::RefCell,
+    ops::{Deref, Range},
+};
 
 use oozextract::Extractor;
 use rayon::prelude::*;
 
-use super::header::HEADER_SIZE;
-use crate::{Error, Result, contain};
+use crate::{Error, Result, Source, contain};
 
 const BLOCK_SIZE: usize = 0x40000;
 const LZB16_QUANTUM_SIZE: usize = 0x4000;
@@ -22,61 +24,101 @@ struct Run {
     unpacked: Range<usize>,
 }
 
-pub(super) fn unpack(payload: &[u8], size: usize) -> Result<Vec<u8>> {
-    let runs = find_runs(payload, size)?;
-    let mut unpacked = vec![0; size];
-    let mut rest = unpacked.as_mut_slice();
-    let mut jobs: Vec<(&Run, &mut [u8])> = (runs.iter())
-        .filter_map(|run| Some((run, rest.split_off_mut(..run.unpacked.len())?)))
-        .collect();
-    let decode_all = |jobs: &mut [(&Run, &mut [u8])]| {
-        let mut extractor = Extractor::new();
-        jobs.iter_mut().find_map(|(run, output)| decode(&mut extractor, payload, run, output).err())
-    };
-    // An extractor takes about as long to make as a block to decode, so each serves several.
-    const RUNS_PER_JOB: usize = 8;
-    let failure = if jobs.len() <= RUNS_PER_JOB {
-        decode_all(&mut jobs)
-    } else {
-        jobs.par_chunks_mut(RUNS_PER_JOB).find_map_first(decode_all)
-    };
-    failure.map_or(Ok(unpacked), Err)
+/// A `KRAK` payload, whose blocks are unpacked as they are asked for.
+pub(super) struct Stream<S> {
+    source: S,
+    runs: Vec<Run>,
 }
 
-fn decode(extractor: &mut Extractor, payload: &[u8], run: &Run, output: &mut [u8]) -> Result<()> {
-    match contain(|| extractor.read_from_slice(&payload[run.packed.clone()], output)) {
-        Some(Ok(length)) if length == run.unpacked.len() => Ok(()),
-        _ => Err(fault(run.packed.start, "the KRAK stream is corrupt from this block on")),
+impl<S: Deref<Target: Source> + Send + Sync> Stream<S> {
+    /// The `payload` of `source`, which is declared to unpack to `size` bytes.
+    pub fn new(source: S, payload: Range<usize>, size: usize) -> Result<Self> {
+        let mut runs: Vec<Run> = Vec::new();
+        let mut walk = Walk { source: &*source, rest: payload, size, scratch: Vec::new() };
+        for start in (0..size).step_by(BLOCK_SIZE) {
+            let (first_byte, end) = (walk.rest.start, size.min(start + BLOCK_SIZE));
+            let restarts = walk.block(end - start)?;
+            match runs.last_mut() {
+                Some(run) if !restarts => {
+                    (run.packed.end, run.unpacked.end) = (walk.rest.start, end)
+                }
+                _ => runs.push(Run { packed: first_byte..walk.rest.start, unpacked: start..end }),
+            }
+        }
+        let Walk { rest, mut scratch, .. } = walk;
+        if rest.len() > super::MAX_PADDING
+            || source.read_within(rest.clone(), &mut scratch)?.iter().any(|&byte| byte != 0)
+        {
+            return Err(fault(
+                rest.start,
+                format!("it unpacks to more than the declared {size} bytes"),
+            ));
+        }
+        Ok(Self { source, runs })
     }
-}
 
-fn find_runs(payload: &[u8], size: usize) -> Result<Vec<Run>> {
-    let mut runs: Vec<Run> = Vec::new();
-    let mut walk = Walk { payload, at: 0, size };
-    for start in (0..size).step_by(BLOCK_SIZE) {
-        let (first_byte, end) = (walk.at, size.min(start + BLOCK_SIZE));
-        let restarts = walk.block(end - start)?;
-        match runs.last_mut() {
-            Some(run) if !restarts => (run.packed.end, run.unpacked.end) = (walk.at, end),
-            _ => runs.push(Run { packed: first_byte..walk.at, unpacked: start..end }),
+    fn decode(&self, run: &Run, output: &mut [u8]) -> Result<()> {
+        thread_local! {
+            /// An extractor takes about as long to make as a block to decode.
+            static SPARE: RefCell<Option<Extractor>> = const { RefCell::new(None) };
+        }
+        let mut scratch = Vec::new();
+        let packed = self.source.read_within(run.packed.clone(), &mut scratch)?;
+        let mut extractor = SPARE.take().unwrap_or_else(Extractor::new);
+        match contain(|| extractor.read_from_slice(packed, output)) {
+            Some(Ok(length)) if length == run.unpacked.len() => {
+                SPARE.set(Some(extractor));
+                Ok(())
+            }
+            _ => Err(fault(run.packed.start, "the KRAK stream is corrupt from this block on")),
         }
     }
-    if payload[walk.at..].iter().any(|&byte| byte != 0) {
-        return Err(fault(walk.at, format!("it unpacks to more than the declared {size} bytes")));
+}
+
+impl<S: Deref<Target: Source> + Send + Sync> Source for Stream<S> {
+    fn size(&self) -> usize {
+        self.runs.last().map_or(0, |run| run.unpacked.end)
     }
-    Ok(runs)
+
+    fn read_within<'a>(
+        &'a self,
+        range: Range<usize>,
+        scratch: &'a mut Vec<u8>,
+    ) -> Result<&'a [u8]> {
+        if range.is_empty() {
+            return Ok(&[]);
+        }
+        let runs = &self.runs[self.runs.partition_point(|run| run.unpacked.end <= range.start)..];
+        let runs = &runs[..runs.partition_point(|run| run.unpacked.start < range.end)];
+        let (start, end) = (runs[0].unpacked.start, runs[runs.len() - 1].unpacked.end);
+        if scratch.len() < end - start {
+            *scratch = vec![0; end - start];
+        }
+        let mut rest = scratch.as_mut_slice();
+        let jobs =
+            runs.iter().filter_map(|run| Some((run, rest.split_off_mut(..run.unpacked.len())?)));
+        let mut jobs: Vec<(&Run, &mut [u8])> = jobs.collect();
+        let failure = match &mut jobs[..] {
+            [(run, output)] => self.decode(run, output).err(),
+            jobs => {
+                jobs.par_iter_mut().find_map_first(|(run, output)| self.decode(run, output).err())
+            }
+        };
+        failure.map_or(Ok(&scratch[range.start - start..range.end - start]), Err)
+    }
 }
 
-struct Walk<'a> {
-    payload: &'a [u8],
-    at: usize,
+struct Walk<'a, S: ?Sized> {
+    source: &'a S,
+    rest: Range<usize>,
     size: usize,
+    scratch: Vec<u8>,
 }
 
-impl Walk<'_> {
+impl<S: Source + ?Sized> Walk<'_, S> {
     /// Steps over a block of `length` unpacked bytes, and tells whether it restarts the decoder.
     fn block(&mut self, length: usize) -> Result<bool> {
-        let start = self.at;
+        let start = self.rest.start;
         let [.., flags, decoder] = self.big_endian(2)?.to_be_bytes();
         if flags & 0x3F != 0x0C {
             return Err(fault(start, "the KRAK stream is corrupt: no block begins here"));
@@ -106,20 +148,22 @@ impl Walk<'_> {
 
     fn big_endian(&mut self, length: usize) -> Result<usize> {
         self.skip(length)?;
-        let bytes = &self.payload[self.at - length..self.at];
+        let bytes = self
+            .source
+            .read_within(self.rest.start - length..self.rest.start, &mut self.scratch)?;
         Ok(bytes.iter().fold(0, |word, &byte| word << 8 | usize::from(byte)))
     }
 
     fn skip(&mut self, length: usize) -> Result<()> {
-        if length > self.payload.len() - self.at {
+        if length > self.rest.len() {
             let problem = format!("the KRAK stream ends before the declared {} bytes", self.size);
-            return Err(fault(self.at, problem));
+            return Err(fault(self.rest.start, problem));
         }
-        self.at += length;
+        self.rest.start += length;
         Ok(())
     }
 }
 
 fn fault(at: usize, problem: impl Into<String>) -> Error {
-    Error::new("DCX payload", HEADER_SIZE + at, problem)
+    Error::new("DCX payload", at, problem)
 }

@@ -4,8 +4,14 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4, vec2, vec3, vec4};
 
+use soulslight_engine::{
+    Profile,
+    binding::{Binding, Inputs, bind},
+};
+use soulslight_formats::material::{Definition, Format, Parameter, TextureSlot, Value};
+
 use super::noise::{Noise, emboss, paint, ramp};
-use crate::{Alpha, Encoding, Material};
+use crate::{Encoding, Map, Material};
 
 pub struct Palette {
     pub noise: Noise,
@@ -29,7 +35,7 @@ impl Palette {
             finish_map: paint(256, Encoding::Linear, damp),
             ..stone.clone()
         };
-        let slate = Material { albedo: vec4(0.09, 0.11, 0.14, 1.0), gloss: 0.4, ..stone.clone() };
+        let slate = slate(&stone);
         let lit_window = leaded(&noise).into();
         let iron = Material {
             albedo: vec4(0.05, 0.047, 0.045, 1.0),
@@ -65,6 +71,28 @@ fn stone(noise: &Noise) -> Material {
     }
 }
 
+fn bound(definition: &Definition<'_>) -> Binding {
+    bind(&Inputs::new(&Profile::ELDEN_RING, definition)).expect("only shader files can mismatch")
+}
+
+/// The stone's own textures, darker and tiled more finely, as a game material would ask.
+fn slate(stone: &Material) -> Material {
+    const SLOT: &str = "Texture2D_0";
+    let textures =
+        vec![TextureSlot { name: SLOT.into(), path: "".into(), scale: Some([3.0, 2.0]) }];
+    let row = bound(&Definition { textures, ..Definition::new(Format::Matbin, Vec::new()) })
+        .tiling_of(SLOT);
+    let tiled = |map: &Option<Map>| map.clone().map(|map| map.tiled(row));
+    let (albedo_map, normal_map) = (tiled(&stone.albedo_map), tiled(&stone.normal_map));
+    Material {
+        albedo: vec4(0.09, 0.11, 0.14, 1.0),
+        albedo_map,
+        normal_map,
+        gloss: 0.4,
+        ..Material::default()
+    }
+}
+
 /// Diamond panes with firelight behind them, for UVs in metres.
 fn leaded(noise: &Noise) -> Material {
     let color = |uv: Vec2| {
@@ -95,8 +123,11 @@ fn banner(noise: &Noise) -> Material {
     Material {
         albedo_map: paint(256, Encoding::Srgb, color),
         translucency: 0.5,
-        alpha: Alpha::Test(0.5),
         two_sided: true,
         ..Material::default()
     }
+    .bound(&bound(&Definition::new(
+        Format::Matbin,
+        vec![Parameter::new("g_AlphaRef", Value::ints(&[128, 0]))],
+    )))
 }

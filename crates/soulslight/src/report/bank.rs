@@ -1,4 +1,7 @@
-use std::{fmt, path::Path};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+};
 
 use serde_json::{Value, json};
 use soulslight_formats::btl::{Light, LightKind};
@@ -10,18 +13,18 @@ use super::{
 use crate::{BankFile, Result, preview::light_of};
 
 /// A bank as a table of its lights, or one light with every field.
-#[derive(Debug, Clone, Copy)]
-pub struct BankReport<'a> {
-    file: &'a BankFile,
-    path: &'a Path,
+#[derive(Debug, Clone)]
+pub struct BankReport {
+    file: BankFile,
+    path: PathBuf,
     light: Option<usize>,
 }
 
-impl<'a> BankReport<'a> {
+impl BankReport {
     /// A report on `file`, which came from `path`, or on one `light` of it.
-    pub fn new(file: &'a BankFile, path: &'a Path, light: Option<usize>) -> Result<Self> {
+    pub fn new(file: BankFile, path: &Path, light: Option<usize>) -> Result<Self> {
         light.map(|index| light_of(&file.bank, index, path)).transpose()?;
-        Ok(Self { file, path, light })
+        Ok(Self { file, path: path.to_owned(), light })
     }
 
     fn codec(&self) -> Option<&'static str> {
@@ -29,7 +32,7 @@ impl<'a> BankReport<'a> {
     }
 }
 
-impl Report for BankReport<'_> {
+impl Report for BankReport {
     fn to_json(&self) -> Value {
         let bank = &self.file.bank;
         if let Some(index) = self.light {
@@ -46,7 +49,7 @@ impl Report for BankReport<'_> {
     }
 }
 
-impl fmt::Display for BankReport<'_> {
+impl fmt::Display for BankReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (bank, mut table) = (&self.file.bank, Table::default());
         if let Some(index) = self.light {

@@ -1,17 +1,22 @@
 //! What the commands print. Each report is text for people, and one JSON value for programs.
 
+mod any_file;
 mod bank;
 mod buffer;
 mod frame;
 pub(crate) mod json;
 mod light;
+mod listing;
+mod materials;
 mod pixel;
 mod table;
 mod verdict;
 
+pub use any_file::{FileKind, describe};
 pub use bank::BankReport;
 pub use frame::FrameReport;
 pub use light::LightReport;
+pub use listing::Listing;
 pub use pixel::{Contribution, PixelReport};
 
 /// Something to tell the user. Its [`Display`](std::fmt::Display) text ends with a line break.

@@ -1,0 +1,82 @@
+use std::{path::PathBuf, process::ExitCode};
+
+use clap::Args;
+use soulslight::{
+    engine::Profile,
+    formats::material::Value,
+    materials::{BindOptions, MaterialLibrary},
+    report::Listing,
+};
+
+use crate::{
+    Outcome,
+    flags::{FolderFlags, game},
+    output::{Format, tell, tell_notes},
+};
+
+/// Show the constants that the game uploads for a material, and where each came from
+#[derive(Args)]
+pub struct Bind {
+    /// A material's name, its path in a model, a .matbin or .mtd, or WitchyBND's XML of either
+    material: String,
+
+    /// The shader family's metaparam [default: from the game's shader bundles]
+    #[arg(long, value_name = "FILE")]
+    metaparam: Option<PathBuf>,
+
+    /// The compiled pixel program, which Sekiro's places come from [default: from the bundles]
+    #[arg(long, value_name = "FILE")]
+    program: Option<PathBuf>,
+
+    /// Set a parameter or a CAParam as the engine would at run time, such as g_BloodAmount=0.5
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = assignment)]
+    overrides: Vec<(String, Value)>,
+
+    /// Whose rules to bind by [default: from the material's format]
+    #[arg(long, ignore_case = true, value_parser = game())]
+    game: Option<&'static Profile>,
+
+    /// Write each constant buffer into DIR under the game's name for it
+    #[arg(long, value_name = "DIR")]
+    dump: Option<PathBuf>,
+
+    #[command(flatten)]
+    format: Format,
+
+    #[command(flatten)]
+    folders: FolderFlags,
+}
+
+impl Bind {
+    pub fn run(self) -> Outcome {
+        let library = MaterialLibrary::new(self.folders.around(self.material.as_ref())?);
+        let Self { game, metaparam, program, overrides, .. } = self;
+        let options = BindOptions { game, metaparam, program, overrides, model: Vec::new() };
+        let bound = library.bind(&library.open(&self.material)?, &options)?;
+        self.format.print(&Listing::from(&bound))?;
+        tell_notes(&bound.notes);
+        if let Some(folder) = &self.dump {
+            bound.dump(folder)?;
+            tell(format_args!(
+                "wrote the buffers into {}; words that are not listed are 0",
+                folder.display()
+            ));
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn assignment(text: &str) -> Result<(String, Value), &'static str> {
+    const FORM: &str =
+        "expected NAME= and then true, false, or up to five numbers with commas between";
+    let (name, value) = text.rsplit_once('=').ok_or(FORM)?;
+    let value = match value.trim().to_lowercase().parse() {
+        Ok(on) => Value::Bool(on),
+        Err(_) => {
+            let numbers: Option<Vec<f32>> =
+                value.split(',').map(|part| part.trim().parse().ok()).collect();
+            Value::floats(&numbers.filter(|numbers| numbers.len() <= 5).ok_or(FORM)?)
+        }
+    };
+    Ok((name.trim().into(), value))
+}

@@ -1,0 +1,191 @@
+//! BND4, the archive that holds most game files, and its split twin, BHF4 with BDF4.
+//!
+//! Only the list of members is read at first. From a `KRAK` file, only the blocks that hold what is
+//! asked for are ever unpacked.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::{Error, Result, Source, bytes::Bytes, dcx, file_name};
+
+/// The most bytes that a binder or one of its members may unpack to. Elden Ring's largest has 676 MB.
+pub const MAX_UNPACKED_SIZE: usize = 2 << 30;
+/// The most bytes of member records and names. Elden Ring's 15,103 materials take 3.5 MB.
+const MAX_INDEX_SIZE: usize = 256 << 20;
+/// Members are read about this many bytes at a time, which stay in cache.
+const BATCH_SIZE: usize = 4 << 20;
+
+const HEADER_SIZE: usize = 0x40;
+const HAS_ID: u8 = 0x40;
+const HAS_NAME: u8 = 0x30;
+const LONG_OFFSETS: u8 = 0x08;
+const HAS_UNPACKED_SIZE: u8 = 0x04;
+const COMPRESSED: u8 = 0x80;
+
+/// One file in a binder.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Member {
+    /// A Windows path or a bare name. It may repeat, and is not fit to write a file under.
+    pub name: String,
+    /// Its id, or -1 if the binder has none.
+    pub id: i32,
+    /// Where its bytes are stored.
+    pub range: Range<usize>,
+    compressed: bool,
+}
+
+impl Member {
+    /// Whether the last part of its name is `name`, in any letter case, with or without `.dcx`.
+    pub fn is_named(&self, name: &str) -> bool {
+        let (start, rest) = file_name(&self.name).split_at_checked(name.len()).unwrap_or_default();
+        start.eq_ignore_ascii_case(name) && (rest.is_empty() || rest.eq_ignore_ascii_case(".dcx"))
+    }
+
+    /// Whether its name ends with `extension`, in any letter case, with or without `.dcx`.
+    pub fn has_extension(&self, extension: &str) -> bool {
+        self.is_named(&format!("{}{extension}", crate::file_stem(&self.name)))
+    }
+}
+
+/// An open binder.
+pub struct Binder {
+    data: Box<dyn Source>,
+    members: Vec<Member>,
+}
+
+impl Binder {
+    /// Whether `bytes` begin as an unpacked binder or a split binder's index does.
+    pub fn matches(bytes: &[u8]) -> bool {
+        bytes.starts_with(b"BND4") || bytes.starts_with(b"BHF4")
+    }
+
+    /// Opens a BND4, in a DCX or not.
+    pub fn open(source: Box<dyn Source>) -> Result<Self> {
+        let data = dcx::unwrap(source, MAX_UNPACKED_SIZE)?;
+        Ok(Self { members: read_index(&*data, b"BND4", data.size())?, data })
+    }
+
+    /// Opens a split binder from its index, such as a `.tpfbhd`, and its data, the `.tpfbdt`.
+    pub fn open_split(index: &dyn Source, data: Box<dyn Source>) -> Result<Self> {
+        Ok(Self { members: read_index(index, b"BHF4", data.size())?, data })
+    }
+
+    /// Its members, in order.
+    pub fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    /// One member's contents, out of its own DCX if it has one.
+    pub fn read(&self, member: &Member) -> Result<Vec<u8>> {
+        let mut scratch = Vec::new();
+        let stored = self.data.read("BND4 member", member.range.clone(), &mut scratch)?;
+        Ok(unpack(member, stored)?.unwrap_or_else(|| stored.to_vec()))
+    }
+
+    /// `work` of each member and its contents, in order. They are read and worked on in parallel.
+    pub fn map<T: Send>(&self, work: impl Fn(&Member, Result<&[u8]>) -> T + Sync) -> Vec<T> {
+        let batches: Vec<&[Member]> = (self.members)
+            .chunk_by(|a, b| {
+                a.range.end <= b.range.start
+                    && a.range.start / BATCH_SIZE == b.range.start / BATCH_SIZE
+            })
+            .collect();
+        // A buffer that has been used once has no pages left to fault in.
+        let spare = std::sync::Mutex::new(Vec::new());
+        let results = batches.into_par_iter().with_max_len(1).map(|batch| {
+            let mut scratch =
+                spare.lock().ok().and_then(|mut spare| spare.pop()).unwrap_or_default();
+            let start = batch[0].range.start;
+            let span = self.data.read_within(start..batch[batch.len() - 1].range.end, &mut scratch);
+            let one = |member: &Member| match &span {
+                Ok(span) => {
+                    let stored = &span[member.range.start - start..member.range.end - start];
+                    match unpack(member, stored) {
+                        Ok(unpacked) => work(member, Ok(unpacked.as_deref().unwrap_or(stored))),
+                        Err(error) => work(member, Err(error)),
+                    }
+                }
+                // Alone, a member outside the damaged block may still be read.
+                Err(_) => work(member, self.read(member).as_deref().map_err(Error::clone)),
+            };
+            let results: Vec<T> = batch.iter().map(one).collect();
+            spare.lock().iter_mut().for_each(|spare| spare.push(std::mem::take(&mut scratch)));
+            results
+        });
+        results.flatten_iter().collect()
+    }
+}
+
+impl std::fmt::Debug for Binder {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "Binder({} members)", self.members.len())
+    }
+}
+
+fn unpack(member: &Member, stored: &[u8]) -> Result<Option<Vec<u8>>> {
+    if dcx::Dcx::matches(stored) {
+        dcx::Dcx::parse(stored)?.unpack(MAX_UNPACKED_SIZE).map(Some)
+    } else if member.compressed {
+        Err(Error::new(
+            "BND4 member",
+            member.range.start,
+            "the binder itself has compressed it, which neither game does",
+        ))
+    } else {
+        Ok(None)
+    }
+}
+
+fn read_index(source: &dyn Source, magic: &[u8], data_size: usize) -> Result<Vec<Member>> {
+    let start = source.start(HEADER_SIZE)?;
+    let file = Bytes { all: &start, format: "BND4" };
+    let header = file.header(magic, HEADER_SIZE)?;
+    if header.get::<u8>(0x09) != 0 {
+        return Err(file.fault(0x09, "it is big-endian, as only console games' binders are"));
+    }
+    let flags = |byte: u8| if header.get::<u8>(0x0A) == 1 { byte } else { byte.reverse_bits() };
+    let (count, format, wide_names) =
+        (header.word(0x0C), flags(header.get(0x31)), header.get::<u8>(0x30) == 1);
+    let size_if = |flag: u8, size: usize| if format & flag != 0 { size } else { 0 };
+    let offset_at = 0x10 + size_if(HAS_UNPACKED_SIZE, 8);
+    let id_at = offset_at + 4 + size_if(LONG_OFFSETS, 4);
+    let name_at = id_at + size_if(HAS_ID, 4);
+    let record_size = header.long(0x20);
+    if !(name_at + size_if(HAS_NAME, 4)..=64).contains(&record_size) {
+        return Err(file.fault(0x20, format!("a member's record cannot have {record_size} bytes")));
+    }
+
+    // A split binder's index gives no end: it is all index.
+    let end = Some(header.long(0x28)).filter(|&end| end != 0).unwrap_or(source.size());
+    if end > MAX_INDEX_SIZE {
+        return Err(file.fault(
+            0x28,
+            format!("its list of members takes {end} bytes; the limit is {MAX_INDEX_SIZE}"),
+        ));
+    }
+    let mut scratch = Vec::new();
+    let file = Bytes { all: source.read("BND4", 0..end, &mut scratch)?, ..file };
+    let mut name_budget = MAX_INDEX_SIZE;
+    let member = |record: crate::bytes::Record<'_>| {
+        let start = if format & LONG_OFFSETS != 0 {
+            record.long(offset_at)
+        } else {
+            record.word(offset_at)
+        };
+        let range = start..start.saturating_add(record.long(0x08));
+        if range.end > data_size {
+            return Err(Error::cut_short("BND4 members", data_size, range.end as u64));
+        }
+        let name = match (format & HAS_NAME != 0, wide_names) {
+            (false, _) => String::new(),
+            (true, true) => file.utf16(record.word(name_at))?.decode().into_owned(),
+            (true, false) => file.shift_jis(record.word(name_at))?.decode().into_owned(),
+        };
+        name_budget = (name_budget.checked_sub(name.len()))
+            .ok_or_else(|| file.fault(record.at, "its members' names are past the limit"))?;
+        let id = if format & HAS_ID != 0 { record.get(id_at) } else { -1 };
+        Ok(Member { name, id, range, compressed: flags(record.get(0)) & COMPRESSED != 0 })
+    };
+    file.table(HEADER_SIZE, count, record_size)?.map(member).collect()
+}

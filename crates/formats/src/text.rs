@@ -1,0 +1,94 @@
+use std::{borrow::Cow, fmt};
+
+/// A string as a file stores it, decoded only when it is asked for.
+#[derive(Clone, PartialEq)]
+pub enum Text<'a> {
+    /// Little-endian units, with no terminator.
+    Utf16(&'a [[u8; 2]]),
+    /// Shift-JIS with Windows' extensions.
+    ShiftJis(&'a [u8]),
+    /// Text that came from elsewhere.
+    Plain(Cow<'a, str>),
+}
+
+impl Text<'_> {
+    /// The text. What cannot be decoded becomes U+FFFD.
+    pub fn decode(&self) -> Cow<'_, str> {
+        match self {
+            Self::Utf16(units) => {
+                encoding_rs::UTF_16LE.decode_without_bom_handling(units.as_flattened()).0
+            }
+            Self::ShiftJis(bytes) => encoding_rs::SHIFT_JIS.decode_without_bom_handling(bytes).0,
+            Self::Plain(text) => Cow::Borrowed(text),
+        }
+    }
+
+    /// Whether it has no characters.
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Self::Utf16([]) | Self::ShiftJis([]))
+            || matches!(self, Self::Plain(text) if text.is_empty())
+    }
+
+    /// Whether it ends with `ending`, which is ASCII. UTF-16 is not decoded for this.
+    #[inline]
+    pub fn ends_with(&self, ending: &str) -> bool {
+        match self {
+            Self::Utf16(units) => {
+                units.len() >= ending.len()
+                    && ending
+                        .bytes()
+                        .rev()
+                        .zip(units.iter().rev())
+                        .all(|(byte, unit)| *unit == [byte, 0])
+            }
+            _ => self.decode().ends_with(ending),
+        }
+    }
+}
+
+impl Default for Text<'_> {
+    fn default() -> Self {
+        "".into()
+    }
+}
+
+impl<'a> From<&'a str> for Text<'a> {
+    fn from(text: &'a str) -> Self {
+        Self::Plain(text.into())
+    }
+}
+
+impl From<String> for Text<'_> {
+    fn from(text: String) -> Self {
+        Self::Plain(text.into())
+    }
+}
+
+impl fmt::Display for Text<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(&self.decode())
+    }
+}
+
+impl fmt::Debug for Text<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.decode().fmt(out)
+    }
+}
+
+/// The last part of a path as the games store one, with either kind of slash.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(['\\', '/']).next().unwrap_or(path)
+}
+
+/// That part without `.dcx` and then its extension.
+pub fn file_stem(path: &str) -> &str {
+    let name = file_name(path);
+    match name.rsplit_once('.') {
+        Some((rest, extension)) if extension.eq_ignore_ascii_case("dcx") => {
+            rest.rsplit_once('.').map_or(rest, |split| split.0)
+        }
+        Some((stem, _)) => stem,
+        None => name,
+    }
+}

@@ -1,0 +1,149 @@
+//! Finding materials and their shader files, and binding them.
+
+mod census;
+mod library;
+mod shaders;
+mod xml;
+
+use std::path::{Path, PathBuf};
+
+use soulslight_engine::{
+    Profile,
+    binding::{self, Binding, Inputs, ModelTexture},
+};
+use soulslight_formats::{
+    material::{Definition, Format, Value},
+    metaparam::Metaparam,
+};
+
+use crate::{Error, Result, error::InFile, files};
+pub use census::{Census, Finding};
+pub use library::MaterialLibrary;
+pub use shaders::{Found, Shaders};
+
+/// The most bytes of a loose material, metaparam or program. Real ones have under 1 MB.
+const MAX_FILE_SIZE: usize = 64 << 20;
+
+/// A material's file, or its member of a binder.
+#[derive(Debug, Clone)]
+pub struct MaterialFile {
+    /// The file, or the binder with the member's name after it.
+    pub source: PathBuf,
+    /// What the user should know of how it was found.
+    pub notes: Vec<String>,
+    contents: Contents,
+}
+
+#[derive(Debug, Clone)]
+enum Contents {
+    Binary(Vec<u8>),
+    Xml(Definition<'static>),
+}
+
+impl MaterialFile {
+    /// Opens a `.matbin` or a `.mtd`, or WitchyBND's `.xml` of either.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let contents = if files::name_ends_with(path, ".xml") {
+            Contents::Xml(xml::parse(&files::read_text(path, MAX_FILE_SIZE)?).in_file(path)?)
+        } else {
+            Contents::Binary(files::read_unpacked(path, MAX_FILE_SIZE)?)
+        };
+        Ok(Self { source: path.to_owned(), notes: Vec::new(), contents })
+    }
+
+    /// Its values.
+    pub fn definition(&self) -> Result<Definition<'_>> {
+        match &self.contents {
+            Contents::Binary(bytes) => Definition::parse(bytes).in_file(&self.source),
+            Contents::Xml(definition) => Ok(definition.clone()),
+        }
+    }
+}
+
+/// What a caller may add to a material.
+#[derive(Debug, Clone, Default)]
+pub struct BindOptions {
+    /// The default is Sekiro for an MTD and Elden Ring for a MATBIN.
+    pub game: Option<&'static Profile>,
+    /// A metaparam to use in place of the game folder's.
+    pub metaparam: Option<PathBuf>,
+    /// A pixel program to use in place of the game folder's.
+    pub program: Option<PathBuf>,
+    /// See [`Inputs::overrides`].
+    pub overrides: Vec<(String, Value)>,
+    /// See [`Inputs::model`].
+    pub model: Vec<ModelTexture>,
+}
+
+/// A material's constants, and what they were made from.
+#[derive(Debug, Clone)]
+pub struct Bound {
+    /// The constants.
+    pub binding: Binding,
+    /// The game whose rules made them.
+    pub profile: &'static Profile,
+    /// The shader family.
+    pub family: String,
+    /// Where the material came from.
+    pub material: PathBuf,
+    /// Where the metaparam came from.
+    pub metaparam: Option<PathBuf>,
+    /// Where the program came from.
+    pub program: Option<PathBuf>,
+    /// What was missing or ambiguous, a sentence each.
+    pub notes: Vec<String>,
+}
+
+impl MaterialLibrary {
+    /// Binds `material` with its family's shader files, as far as the game folder has them.
+    pub fn bind(&self, material: &MaterialFile, options: &BindOptions) -> Result<Bound> {
+        let definition = material.definition()?;
+        let usual = if definition.format == Format::Mtd && !self.has_matbins() {
+            &Profile::SEKIRO
+        } else {
+            &Profile::ELDEN_RING
+        };
+        let profile = options.game.unwrap_or(usual);
+        let mut notes = material.notes.clone();
+        let shaders = self.shaders(&definition, profile, options, &mut notes)?;
+        let inputs = Inputs {
+            metaparam: shaders.metaparam.as_ref().map(|found: &Found<Metaparam>| &found.value),
+            program: shaders.program.as_ref().map(|found| &found.value),
+            model: &options.model,
+            overrides: &options.overrides,
+            ..Inputs::new(profile, &definition)
+        };
+        let (metaparam, program) = (
+            shaders.metaparam.as_ref().map(|it| it.source.clone()),
+            shaders.program.as_ref().map(|it| it.source.clone()),
+        );
+        let binding = binding::bind(&inputs).map_err(|mismatch| {
+            let files: Vec<String> =
+                metaparam.iter().chain(&program).map(|path| path.display().to_string()).collect();
+            Error::file(
+                &material.source,
+                format!("it cannot be bound with {}: {mismatch}", files.join(" and ")),
+            )
+        })?;
+        Ok(Bound {
+            binding,
+            profile,
+            family: definition.family(),
+            material: material.source.clone(),
+            metaparam,
+            program,
+            notes,
+        })
+    }
+}
+
+impl Bound {
+    /// Writes each buffer into `folder` under the game's name for it, with `.bin`.
+    pub fn dump(&self, folder: impl AsRef<Path>) -> Result<()> {
+        binding::Buffer::ALL.into_iter().try_for_each(|buffer| {
+            let path = folder.as_ref().join(buffer.name()).with_extension("bin");
+            files::write(&path, &self.binding.bytes(buffer), files::Worth::Derived)
+        })
+    }
+}

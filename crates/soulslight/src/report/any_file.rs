@@ -1,0 +1,136 @@
+//! A report on a file of any kind, which is told by its first bytes and not by its name.
+
+use std::path::{Path, PathBuf};
+
+use soulslight_formats::{
+    Source,
+    binder::{Binder, MAX_UNPACKED_SIZE, Member},
+    btl::Bank,
+    dcx,
+    dxbc::Program,
+    file_name, file_stem,
+    material::Definition,
+    metaparam::Metaparam,
+};
+
+use super::{BankReport, Listing, Report};
+use crate::{
+    BankFile, DEMO, Error, Result, error::InFile, files, materials::MaterialFile, spelling,
+};
+
+/// What kind of file some first bytes begin.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FileKind {
+    /// A light bank.
+    Bank,
+    /// A BND4.
+    Binder,
+    /// An MTD or a MATBIN, or the XML of one.
+    Material,
+    /// A METAPARAM.
+    Metaparam,
+    /// A compiled shader.
+    Program,
+}
+
+impl FileKind {
+    /// The kind of the file at `path`, once it is out of any DCX.
+    pub fn of(path: &Path) -> Result<Self> {
+        if path.as_os_str() == DEMO {
+            Ok(Self::Bank)
+        } else if files::name_ends_with(path, ".xml") {
+            Ok(Self::Material)
+        } else {
+            Self::of_contents(
+                &*dcx::unwrap(files::open(path)?, MAX_UNPACKED_SIZE).in_file(path)?,
+                path,
+            )
+        }
+    }
+
+    fn of_contents(contents: &dyn Source, path: &Path) -> Result<Self> {
+        type Matches = fn(&[u8]) -> bool;
+        let kinds: [(Matches, &str, Self); 6] = [
+            (Bank::matches, ".btl", Self::Bank),
+            (Binder::matches, "bnd", Self::Binder),
+            (Definition::matches, ".mtd", Self::Material),
+            (Definition::matches, ".matbin", Self::Material),
+            (Metaparam::matches, ".metaparam", Self::Metaparam),
+            (Program::matches, "po", Self::Program),
+        ];
+        let start = contents.start(64).in_file(path)?;
+        // A file too damaged to tell is left to the reader that its name suggests.
+        let by_name = || kinds.iter().find(|kind| files::name_ends_with(path, kind.1));
+        let found = kinds.iter().find(|kind| kind.0(&start)).or_else(by_name);
+        found.map(|kind| kind.2).ok_or_else(|| {
+            let begins = start[..start.len().min(4)].escape_ascii();
+            Error::file(
+                path,
+                format!(
+                    "this is not a light bank or any other known file: it begins with \"{begins}\""
+                ),
+            )
+        })
+    }
+}
+
+/// A report on the file at `path`, or on the one reached through its `members`, each inside the
+/// last. `light` asks for one light of a bank.
+pub fn describe(path: &Path, members: &[String], light: Option<usize>) -> Result<Box<dyn Report>> {
+    if members.is_empty() {
+        match FileKind::of(path)? {
+            FileKind::Bank => {
+                return Ok(Box::new(BankReport::new(BankFile::open(path)?, path, light)?));
+            }
+            FileKind::Material => {
+                return Ok(Box::new(Listing::from(&MaterialFile::open(path)?.definition()?)));
+            }
+            _ => {}
+        }
+    }
+    let (mut contents, mut path) =
+        (dcx::unwrap(files::open(path)?, MAX_UNPACKED_SIZE).in_file(path)?, PathBuf::from(path));
+    for name in members {
+        let binder = Binder::open(contents).in_file(&path)?;
+        let member = find(&binder, name).in_file(&path)?;
+        path.push(file_name(&member.name));
+        contents = Box::new(binder.read(member).in_file(&path)?);
+    }
+    let (kind, mut scratch) = (FileKind::of_contents(&*contents, &path)?, Vec::new());
+    if kind == FileKind::Binder {
+        let binder = Binder::open(contents).in_file(&path)?;
+        let rows = binder
+            .members()
+            .iter()
+            .map(|it| [it.id.into(), it.range.len().into(), it.name.clone().into()]);
+        return Ok(Box::new(Listing::default().fact("format", "BND4").table(
+            "members",
+            &["id", "size", "name"],
+            rows,
+        )));
+    }
+    let bytes = contents.read_within(0..contents.size(), &mut scratch).in_file(&path)?;
+    let listing = match kind {
+        FileKind::Metaparam => Metaparam::parse(bytes).map(|it| Listing::from(&it)),
+        FileKind::Program => Program::parse(bytes).map(|it| Listing::from(&it)),
+        FileKind::Material => Definition::parse(bytes).map(|it| Listing::from(&it)),
+        _ => {
+            return Ok(Box::new(BankReport::new(
+                BankFile::from_bytes(bytes).in_file(&path)?,
+                &path,
+                light,
+            )?));
+        }
+    };
+    Ok(Box::new(listing.in_file(&path)?))
+}
+
+/// The last member with this file name, or else with this stem.
+fn find<'a>(binder: &'a Binder, name: &str) -> std::result::Result<&'a Member, String> {
+    let members = || binder.members().iter().rev();
+    let by_stem = || members().find(|member| file_stem(&member.name).eq_ignore_ascii_case(name));
+    members().find(|member| member.is_named(name)).or_else(by_stem).ok_or_else(|| {
+        let near = spelling::nearest(name, members().map(|member| file_name(&member.name)), 5);
+        format!("no member is called \"{name}\"; the nearest are \"{}\"", near.join("\", \""))
+    })
+}
