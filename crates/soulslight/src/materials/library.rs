@@ -1,7 +1,6 @@
 //! Materials by name, across a game's binders.
 
 use std::{
-    collections::HashMap,
     path::{Path, PathBuf},
     sync::{Arc, OnceLock},
 };
@@ -26,8 +25,12 @@ pub(crate) struct Shelf {
 #[derive(Debug)]
 struct Opened {
     binder: Binder,
-    /// Member indices by stem, in lower case.
-    by_stem: HashMap<String, Vec<usize>>,
+    /// Scanning these takes microseconds, and making them far less time than a map of names.
+    stems: Vec<u32>,
+}
+
+fn fingerprint(stem: &str) -> u32 {
+    stem.bytes().fold(0, |sum, byte| sum.wrapping_mul(37).wrapping_add(byte.to_ascii_lowercase().into()))
 }
 
 impl Shelf {
@@ -40,15 +43,8 @@ impl Shelf {
         if self.opened.get().is_none() {
             let opened =
                 files::open_binder(&self.path).map_err(|error| error.to_string()).map(|binder| {
-                    let mut by_stem: HashMap<String, Vec<usize>> =
-                        HashMap::with_capacity(binder.members().len());
-                    for (index, member) in binder.members().iter().enumerate() {
-                        by_stem
-                            .entry(file_stem(&member.name).to_lowercase())
-                            .or_default()
-                            .push(index);
-                    }
-                    Opened { binder, by_stem }
+                    let stems = binder.members().iter().map(|member| fingerprint(file_stem(&member.name))).collect();
+                    Opened { binder, stems }
                 });
             self.opened.get_or_init(|| opened);
         }
@@ -57,13 +53,9 @@ impl Shelf {
 
     /// The members whose names have this stem, in any letter case.
     pub fn members(&self, stem: &str) -> Result<Vec<&Member>> {
-        let Opened { binder, by_stem } = self.open()?;
-        Ok(by_stem
-            .get(&stem.to_lowercase())
-            .into_iter()
-            .flatten()
-            .map(|&index| &binder.members()[index])
-            .collect())
+        let (Opened { binder, stems }, wanted) = (self.open()?, fingerprint(stem));
+        let likely = stems.iter().zip(binder.members()).filter(|(stem, _)| **stem == wanted);
+        Ok(likely.map(|(_, member)| member).filter(|member| file_stem(&member.name).eq_ignore_ascii_case(stem)).collect())
     }
 
     /// A member's contents, and what messages call it.
