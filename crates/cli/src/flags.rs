@@ -10,7 +10,7 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use soulslight::{
-    DEMO, GameFolder, Geometry, Options, Preview,
+    Backend, DEMO, GameFolder, Geometry, Options, Preview,
     engine::{Passes, Profile, lanes::SimdLevel, shadow::Atlas},
     glam::Vec3,
 };
@@ -84,9 +84,9 @@ pub struct FrameFlags {
     #[arg(long, value_name = "FACTOR", allow_negative_numbers = true, help_heading = "Camera")]
     exposure: Option<f32>,
 
-    /// What draws the frame
-    #[arg(long, default_value = "auto", ignore_case = true, help_heading = "Machine", value_parser = ["auto", "cpu"])]
-    backend: String,
+    /// What draws the frame. `auto` takes a hardware GPU if there is one, and otherwise the CPU
+    #[arg(long, default_value = "auto", ignore_case = true, help_heading = "Machine", value_parser = one_of([("auto", Backend::Auto), ("cpu", Backend::Cpu), ("gpu", Backend::Gpu)]))]
+    pub backend: Backend,
 
     /// How many threads to use [default: one a core]
     #[arg(long, value_name = "N", help_heading = "Machine", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -98,7 +98,7 @@ pub struct FrameFlags {
 }
 
 impl FrameFlags {
-    pub fn open(&self) -> Result<Preview, Box<dyn std::error::Error>> {
+    pub fn open(&self, backend: Backend) -> Result<Preview, Box<dyn std::error::Error>> {
         if let Some(threads) = self.threads {
             rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
         }
@@ -121,6 +121,7 @@ impl FrameFlags {
             atlas,
             time,
             origin,
+            backend,
             simd,
         };
         Ok(match &self.input {

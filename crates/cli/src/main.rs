@@ -32,7 +32,18 @@ enum Command {
 /// How a command ended: cleanly, with findings, or with what stopped it.
 type Outcome = Result<ExitCode, Box<dyn std::error::Error>>;
 
+/// Mesa's layer for choosing a Vulkan device complains on standard error where there is no desktop.
+/// We choose the device ourselves, and the environment is the layer's only switch.
+#[allow(unsafe_code)]
+fn quiet_the_drivers() {
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: this is the first thing that `main` does, so there is no other thread.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
+}
+
 fn main() -> ExitCode {
+    quiet_the_drivers();
     let outcome = match Arguments::parse().command {
         Command::Render(command) => command.run(),
         Command::Explain(command) => command.run(),

@@ -4,9 +4,9 @@
 //!
 //! ```
 //! use glam::Vec3;
-//! use soulslight_cpu::{Renderer, Target};
+//! use soulslight_cpu::Renderer;
 //! use soulslight_engine::{Light, Profile, View};
-//! use soulslight_scene::{Frame, Image, Scene};
+//! use soulslight_scene::{Frame, Image, Scene, Target};
 //!
 //! let view = View::look_at(Vec3::ZERO, Vec3::Z, 1.0, [320, 180]);
 //! let mut renderer = Renderer::new(Frame::new(&Profile::ELDEN_RING, view));
@@ -26,7 +26,6 @@ mod surface;
 mod tile;
 
 pub use gbuffer::GBuffer;
-pub use light::Target;
 pub use renderer::{Renderer, SortedLights, Timings};
 pub use shadows::ShadowAtlas;
 pub use surface::Surface;

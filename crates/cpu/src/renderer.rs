@@ -1,10 +1,11 @@
 use std::time::{Duration, Instant};
 
+use rayon::prelude::*;
 use soulslight_engine::{Light, LightSet, Organizer, Records, TileLists, lanes::SimdLevel};
-use soulslight_scene::{Bounds, Frame, Image, Instance, Scene};
+use soulslight_scene::{Bounds, Frame, Image, Instance, Scene, Target};
 
 use crate::{
-    GBuffer, ShadowAtlas, Target,
+    GBuffer, ShadowAtlas,
     light::{Inputs, Pixel, shade},
     raster::{Bins, Projection},
     surface::Context,
@@ -104,6 +105,12 @@ impl Renderer {
             let changed = self.scene.update(scene);
             if !changed.is_empty() {
                 self.atlas.forget_near(&changed);
+                // Blocks are decoded now, on all threads, rather than by the first tile to need them.
+                changed
+                    .par_iter()
+                    .flat_map_iter(|it| it.material.maps())
+                    .flatten()
+                    .for_each(|map| _ = map.texture.texels());
                 self.bounds = scene.instances.iter().map(Instance::bounds).collect();
             }
             self.bins.fill(self.simd, scene, &projection, |_, instance| !instance.is_blended());

@@ -10,7 +10,7 @@ use soulslight_engine::{
 use soulslight_scene::{Bounds, Image, Instance, Sample, Scene};
 
 use crate::{
-    raster::{Bins, Cover, Projection, touches},
+    raster::{Bins, Cover, Projection},
     surface::Context,
     tile::{Place, Plane, Window, for_each_distinct, vectors, windows},
 };
@@ -52,12 +52,10 @@ impl ShadowAtlas {
         self.redrawn
     }
 
-    /// The top left of the atlas: at least `size` texels, and as many more as the regions take.
-    pub fn to_image(&self, size: [u32; 2]) -> Image<u16> {
-        let edge = self.layout.region_size();
+    /// The top left of the atlas, as far as its regions in use reach.
+    pub fn to_image(&self) -> Image<u16> {
+        let (edge, size) = (self.layout.region_size(), self.layout.extent(self.regions.len()));
         let corners = || (0..self.regions.len()).map(|index| self.layout.corner(index));
-        let size =
-            corners().fold(size, |size, [x, y]| [size[0].max(x + edge), size[1].max(y + edge)]);
         let mut image = Image::new(size);
         for ([x, y], texels) in corners().zip(self.regions()) {
             let rows = image.pixels.chunks_mut(size[0] as usize).skip(y as usize);
@@ -75,9 +73,7 @@ impl ShadowAtlas {
     /// Forgets the faces that see any of these instances.
     pub(crate) fn forget_near(&mut self, changed: &[Instance]) {
         self.regions.retain(|region| {
-            !changed
-                .iter()
-                .any(|instance| !instance.is_blended() && touches(&region.face.view, instance))
+            !changed.iter().any(|instance| instance.casts_into(&region.face.view))
         });
     }
 

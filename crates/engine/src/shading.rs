@@ -10,11 +10,11 @@ use crate::{
 };
 
 /// Keeps a division finite where its numerator is 0 too.
-const TINY: f32 = 1e-12;
+pub const TINY: f32 = 1e-12;
 /// No light is left this many source radii away, and its square still fits every product.
-const MAX_K: f32 = 1e12;
+pub const MAX_K: f32 = 1e12;
 /// Gloss 1 is the exponent 2^13.
-const GLOSS_STOPS: f32 = 13.0;
+pub const GLOSS_STOPS: f32 = 13.0;
 
 /// What shading reads of a record of either kind.
 #[derive(Debug, Clone, Copy)]

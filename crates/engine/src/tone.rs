@@ -3,7 +3,7 @@
 use crate::lanes::{Lanes, exp2, log2};
 
 /// The games encode with this pure power, not with the sRGB curve.
-const DISPLAY_GAMMA: f32 = 2.2;
+pub const DISPLAY_GAMMA: f32 = 2.2;
 
 /// The Reinhard curve y = t / (1 + t), with t = (white balance × x)^contrast.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -8,6 +8,7 @@ pub mod btl;
 mod bytes;
 mod contain;
 pub mod dcx;
+pub mod dds;
 pub mod dxbc;
 mod error;
 pub mod material;

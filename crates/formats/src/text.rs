@@ -18,8 +18,13 @@ impl Text<'_> {
             Self::Utf16(units) => {
                 // Sized for ASCII, which nearly all names are; the decoder asks for more if need be.
                 let mut text = String::with_capacity(units.len() + 4);
-                let (mut decoder, mut rest) = (encoding_rs::UTF_16LE.new_decoder_without_bom_handling(), units.as_flattened());
-                while let (encoding_rs::CoderResult::OutputFull, read, _) = decoder.decode_to_string(rest, &mut text, true) {
+                let (mut decoder, mut rest) = (
+                    encoding_rs::UTF_16LE.new_decoder_without_bom_handling(),
+                    units.as_flattened(),
+                );
+                while let (encoding_rs::CoderResult::OutputFull, read, _) =
+                    decoder.decode_to_string(rest, &mut text, true)
+                {
                     rest = &rest[read..];
                     text.reserve(2 * rest.len() + 4);
                 }
@@ -85,7 +90,8 @@ impl fmt::Debug for Text<'_> {
 
 /// The last part of a path as the games store one, with either kind of slash.
 pub fn file_name(path: &str) -> &str {
-    &path[path.bytes().rposition(|byte| matches!(byte, b'\\' | b'/')).map_or(0, |slash| slash + 1)..]
+    &path
+        [path.bytes().rposition(|byte| matches!(byte, b'\\' | b'/')).map_or(0, |slash| slash + 1)..]
 }
 
 /// That part without `.dcx` and then its extension.

@@ -7,7 +7,7 @@ use soulslight_engine::{PackSettings, Passes, Profile, View, shadow::Atlas};
 pub const MAX_FRAME_EDGE: u32 = 16384;
 
 /// Everything about a frame but its scene and its lights.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Frame {
     /// The game whose rules apply.
     pub profile: &'static Profile,
@@ -39,6 +39,17 @@ impl Frame {
         let PackSettings { atlas, time, origin, .. } = PackSettings::new(profile, view);
         let (baked, passes, sample) = (true, profile.passes, Sample::CENTER);
         Self { profile, view, exposure, ambient, baked, passes, atlas, time, origin, sample }
+    }
+
+    /// The scene value of pixels that show no surface.
+    pub fn sky(&self) -> f32 {
+        0.15 * self.ambient
+    }
+
+    /// `[a, b]`, for the ambient light a × y + b on a surface whose normal has the world's +Y in it
+    /// y times. One that faces straight down gets a quarter.
+    pub fn hemisphere(&self) -> [f32; 2] {
+        [0.375 * self.ambient, 0.625 * self.ambient]
     }
 
     /// What the packer needs of it.
@@ -75,4 +86,15 @@ impl Sample {
             mip_bias: share(row) - 0.5 - (count as f32).log2() / 2.0,
         })
     }
+}
+
+/// What an image shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    /// Surfaces under all their light.
+    Lit,
+    /// The diffuse light target: local lights only, before albedo.
+    Diffuse,
+    /// The specular light target: local lights only.
+    Specular,
 }

@@ -20,6 +20,15 @@ impl<Pixel: Copy + Default> Image<Pixel> {
         }
     }
 
+    /// With default pixels added to its right and below, until it is at least `size`.
+    pub fn padded(&self, size: [u32; 2]) -> Self {
+        let mut image = Self::new([0, 1].map(|axis| size[axis].max(self.size[axis])));
+        let rows = image.pixels.chunks_mut(image.size[0].max(1) as usize);
+        rows.zip(self.pixels.chunks(self.size[0].max(1) as usize))
+            .for_each(|(row, part)| row[..part.len()].copy_from_slice(part));
+        image
+    }
+
     /// The pixel in column `x` of row `y`.
     pub fn at(&self, x: u32, y: u32) -> Pixel {
         self.pixels[y as usize * self.size[0] as usize + x as usize]

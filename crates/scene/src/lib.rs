@@ -6,6 +6,7 @@ mod bounds;
 mod camera;
 pub mod demo;
 mod frame;
+mod frustum;
 mod image;
 mod material;
 mod mesh;
@@ -16,11 +17,13 @@ mod texture;
 
 use std::sync::Arc;
 
-use glam::Affine3A;
+use glam::{Affine3A, Mat3A};
+use soulslight_engine::View;
 
 pub use bounds::Bounds;
 pub use camera::Camera;
-pub use frame::{Frame, MAX_FRAME_EDGE, Sample};
+pub use frame::{Frame, MAX_FRAME_EDGE, Sample, Target};
+pub use frustum::Frustum;
 pub use image::Image;
 pub use material::{Alpha, Map, Material, Wrap};
 pub use mesh::{CLUSTER_SIZE, GROUP_SIZE, Mesh, Vertices};
@@ -50,6 +53,25 @@ impl Instance {
     /// A world box round it.
     pub fn bounds(&self) -> Bounds {
         self.mesh.bounds().transformed(&self.transform)
+    }
+
+    /// From its mesh's frame to view space.
+    #[inline(always)]
+    pub fn placing(&self, view: &View) -> Affine3A {
+        let rotation = Mat3A::from(view.rotation);
+        let translation = rotation * (self.transform.translation - view.eye.to_vec3a());
+        Affine3A { matrix3: rotation * self.transform.matrix3, translation }
+    }
+
+    /// Whether its transform turns a left hand into a right.
+    #[inline(always)]
+    pub fn is_mirrored(&self) -> bool {
+        self.transform.matrix3.determinant() < 0.0
+    }
+
+    /// False only if it casts no shadow on the shadow face that has this `view`.
+    pub fn casts_into(&self, view: &View) -> bool {
+        !self.is_blended() && Frustum::new(view, &self.placing(view)).touches(&self.mesh.bounds())
     }
 
     /// Whether the forward pass draws it, rather than the G-buffer.

@@ -121,7 +121,7 @@ impl From<Arc<Texture>> for Map {
 }
 
 /// What lies past a texture's edge.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Wrap {
     /// The texture again.
     Repeat,

@@ -1,11 +1,13 @@
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use rayon::prelude::*;
+
+use soulslight_formats::dds::{self, BlockFormat, Dds};
 
 use crate::Invalid;
 
 /// The most texels along either edge of a texture: Direct3D's own limit.
-pub const MAX_TEXTURE_SIZE: u32 = 16384;
+pub const MAX_TEXTURE_SIZE: u32 = dds::MAX_SIZE;
 
 /// How a texture's red, green and blue are stored. Alpha is always linear.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,7 +32,9 @@ pub struct Level {
 pub struct Texture {
     encoding: Encoding,
     levels: Vec<Level>,
-    texels: Vec<u32>,
+    /// Of a texture that came as blocks, these are decoded only if they are asked for.
+    texels: OnceLock<Vec<u32>>,
+    blocks: Option<(BlockFormat, Vec<u8>)>,
 }
 
 impl Texture {
@@ -61,7 +65,50 @@ impl Texture {
                 halve_row(&done[above.range()], above.size, y, row, encoding);
             });
         }
-        Ok(Self { encoding, levels, texels })
+        Ok(Self { encoding, levels, texels: texels.into(), blocks: None })
+    }
+
+    /// From the levels of `dds` that are at most `max_edge` texels each way, or else its last.
+    pub fn from_dds(dds: &Dds<'_>, max_edge: u32, encoding: Encoding) -> Self {
+        let fits = |(size, _): &([u32; 2], &[u8])| size[0].max(size[1]) <= max_edge;
+        let kept = &dds.levels[dds.levels.iter().position(fits).unwrap_or(dds.levels.len() - 1)..];
+        let place = |start: &mut u32, &(size, _): &([u32; 2], &[u8])| {
+            Some(Level { start: std::mem::replace(start, *start + size[0] * size[1]), size })
+        };
+        let blocks =
+            Some((dds.format, kept.iter().map(|level| level.1).collect::<Vec<_>>().concat()));
+        Self {
+            encoding,
+            levels: kept.iter().scan(0, place).collect(),
+            texels: OnceLock::new(),
+            blocks,
+        }
+    }
+
+    /// Every level's blocks, if it came as those.
+    pub fn blocks(&self) -> Option<(BlockFormat, &[u8])> {
+        self.blocks.as_ref().map(|(format, blocks)| (*format, &blocks[..]))
+    }
+
+    #[cold]
+    fn decode(&self) -> Vec<u32> {
+        let Some((format, blocks)) = self.blocks() else { return Vec::new() };
+        let mut blocks = blocks.chunks_exact(format.block_size());
+        let mut texels = vec![0; self.levels[self.levels.len() - 1].range().end];
+        for level in &self.levels {
+            let width = level.size[0] as usize;
+            for rows in texels[level.range()].chunks_mut(4 * width) {
+                for (left, block) in (0..width).step_by(4).zip(&mut blocks) {
+                    for (row, part) in rows.chunks_mut(width).zip(format.decode(block).chunks(4)) {
+                        row[left..]
+                            .iter_mut()
+                            .zip(part)
+                            .for_each(|(texel, &rgba)| *texel = u32::from_le_bytes(rgba));
+                    }
+                }
+            }
+        }
+        texels
     }
 
     /// How its colours are stored.
@@ -70,7 +117,7 @@ impl Texture {
         self.encoding
     }
 
-    /// From the whole picture down to one texel.
+    /// From the whole picture down, each half the last.
     #[inline]
     pub fn levels(&self) -> &[Level] {
         &self.levels
@@ -79,7 +126,7 @@ impl Texture {
     /// Every level, row by row. Red is each word's lowest byte.
     #[inline]
     pub fn texels(&self) -> &[u32] {
-        &self.texels
+        self.texels.get_or_init(|| self.decode())
     }
 }
 

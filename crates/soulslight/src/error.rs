@@ -15,6 +15,9 @@ pub enum Error {
         /// What is wrong, and where in it.
         cause: Box<dyn std::error::Error + Send + Sync>,
     },
+    /// The GPU cannot be had, or cannot draw this.
+    #[error("{0}")]
+    Gpu(String),
     /// What was asked for cannot be done.
     #[error("{0}")]
     Request(String),

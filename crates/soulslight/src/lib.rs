@@ -39,9 +39,11 @@ pub use game_folder::GameFolder;
 pub use glam;
 pub use image_file::{ImageFormat, save_exr, save_png};
 pub use preview::{
-    DEFAULT_SAMPLES, Geometry, MAX_FRAME_PIXELS, Measurement, Options, Preview, Show,
+    Backend, DEFAULT_SAMPLES, Geometry, MAX_FRAME_PIXELS, Measurement, Options, Preview, Show,
 };
 pub use soulslight_cpu as cpu;
 pub use soulslight_engine as engine;
 pub use soulslight_formats as formats;
+#[cfg(feature = "gpu")]
+pub use soulslight_gpu as gpu;
 pub use soulslight_scene as scene;

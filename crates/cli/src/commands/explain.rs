@@ -26,10 +26,11 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self) -> Outcome {
-        let mut preview = self.frame.open()?;
+        // The terms of one pixel are worked out on the CPU, so no GPU need be started.
+        let mut preview = self.frame.open(soulslight::Backend::Cpu)?;
         if let Some([x, y]) = self.pixel {
             self.format.print(&preview.explain_pixel(x, y)?)?;
-            tell_notes(&preview.notes());
+            tell_notes(&preview.notes()?);
         } else if let Some(light) = self.frame.light {
             self.format.print(&preview.explain_light(light)?)?;
         }

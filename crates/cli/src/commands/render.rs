@@ -44,8 +44,8 @@ impl Render {
     pub fn run(self) -> Outcome {
         let output = self.output.clone().or_else(|| self.usual_output());
         output.as_deref().map(ImageFormat::of).transpose()?;
-        let mut preview = self.frame.open()?;
-        let timings = self.repeat.map(|count| preview.measure(count as usize));
+        let mut preview = self.frame.open(self.frame.backend.clone())?;
+        let timings = self.repeat.map(|count| preview.measure(count as usize)).transpose()?;
         if let Some(folder) = &self.dump {
             preview.dump(folder)?;
             tell(format_args!("wrote the frame into {}", folder.display()));
@@ -54,7 +54,7 @@ impl Render {
             preview.save(self.view, self.samples, path)?;
             tell(format_args!("wrote {}", path.display()));
         }
-        let mut report = preview.report();
+        let mut report = preview.report()?;
         report.timings = timings;
         tell_notes(&report.notes);
         self.format.print(&report)?;

@@ -217,3 +217,34 @@ fn flicker_shows_only_at_a_time() {
     assert!(red("") == 1.0 && (0.6..1.0).contains(&red("--time 2")));
     assert!(red("--time 2") == red("--time 2") && red("--time 2") != red("--time 3"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_adapter_auto_is_silent_and_gpu_says_what_to_install() {
+    let run = |backend: &str| {
+        let folder = Folder::new();
+        let mut command = folder.command(&format!("render --size 8x8 --json --backend {backend}"));
+        let output = command
+            .env("VK_DRIVER_FILES", "none")
+            .env("VK_ICD_FILENAMES", "none")
+            .output()
+            .unwrap();
+        (output.status.code(), String::from_utf8(output.stderr).unwrap())
+    };
+    assert_eq!(run("auto"), (Some(0), "wrote demo.png\n".into()));
+    assert!(
+        matches!(run("gpu"), (Some(2), told) if told.contains("install") && told.lines().count() == 1)
+    );
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn the_gpu_dumps_a_frame_that_verifies_with_no_driver_noise() {
+    let folder = wall_with(vec![lamp(), Light { cast_shadows: Flag::ON, ..lamp() }]);
+    let line = format!("render a.btl {AT_WALL} --backend gpu --dump frame --repeat 2");
+    assert_eq!(folder.run(&line).1, "wrote the frame into frame\n");
+    assert!((folder.picture("frame/diffuse.exr")[(50, 50)][0] - 2.0 * 0.551471).abs() < 2e-3);
+    folder.run("verify frame --bank a.btl");
+    let report = folder.json(&line);
+    assert!(report["backend"] == "gpu" && report["timings_ms"]["frame"].is_f64());
+}

@@ -35,6 +35,10 @@ impl Folder {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_soulslight"));
         command.args(line.split_whitespace()).current_dir(self.0.path());
+        // The expected values are the CPU's, to more places than a card keeps.
+        if line.starts_with("render") && !line.contains("--backend") {
+            command.args(["--backend", "cpu"]);
+        }
         command
     }
 

@@ -5,19 +5,15 @@ use soulslight_engine::{
     lanes::{Ints, Kernel, Lanes, SimdLevel, Vector},
     shading::{diffuse_albedo, reflectance},
 };
-use soulslight_scene::Frame;
+use soulslight_scene::{Frame, Target};
 
-use super::{Target, accumulate::LightTargets};
+use super::accumulate::LightTargets;
 use crate::{
     gbuffer::{Summary, Tile},
     surface::Surface,
     tile::{ColorPlanes, Plane, Window, vectors},
 };
 
-/// The sky's scene value, as a share of the ambient light.
-const SKY: f32 = 0.15;
-/// The share of the ambient light that still reaches a surface that faces straight down.
-const GROUND: f32 = 0.25;
 /// Above any real value, and low enough that sums and exposure leave it finite.
 const BRIGHTEST: f32 = 1e30;
 
@@ -30,8 +26,7 @@ pub(super) fn compose<F: Lanes>(
     target: Target,
     color: &mut ColorPlanes,
 ) {
-    let sky =
-        Vector([zero.splat(if target == Target::Lit { frame.ambient * SKY } else { 0.0 }); 3]);
+    let sky = Vector([zero.splat(if target == Target::Lit { frame.sky() } else { 0.0 }); 3]);
     for at in vectors::<F>() {
         let surface = tile.load(zero, at, summary.has_extras);
         let (diffuse, specular) = (targets.diffuse.load(zero, at), targets.specular.load(zero, at));
@@ -56,7 +51,7 @@ pub(super) fn lit<F: Lanes>(
     specular: Vector<F>,
 ) -> Vector<F> {
     let up = Vector::splat(surface.gloss, &(frame.view.rotation * Vec3::Y).to_array());
-    let [slope, middle] = [1.0 - GROUND, 1.0 + GROUND].map(|share| frame.ambient * share / 2.0);
+    let [slope, middle] = frame.hemisphere();
     let ambient = surface.normal.dot(up).affine(slope, middle);
     let Surface { albedo, metal, emission, .. } = *surface;
     let mut value = (diffuse + ambient) * diffuse_albedo(frame.profile, albedo, metal)

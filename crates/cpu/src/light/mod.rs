@@ -7,7 +7,7 @@ mod sources;
 
 use rayon::prelude::*;
 use soulslight_engine::lanes::{Kernel, Lanes, SimdLevel};
-use soulslight_scene::{Frame, Image};
+use soulslight_scene::{Frame, Image, Target};
 
 use crate::{
     GBuffer, ShadowAtlas, SortedLights,
@@ -18,17 +18,6 @@ use accumulate::LightTargets;
 pub use compose::Pixel;
 use forward::Forward;
 use sources::{Sources, TileLights};
-
-/// What an image shows.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Target {
-    /// Surfaces under all their light.
-    Lit,
-    /// The diffuse light target: local lights only, before albedo.
-    Diffuse,
-    /// The specular light target: local lights only.
-    Specular,
-}
 
 /// Everything that the passes read.
 #[derive(Clone, Copy)]

@@ -5,11 +5,10 @@ use soulslight_engine::{
     TILE_SIZE, View,
     lanes::{Kernel, Lanes, SimdLevel},
 };
-use soulslight_scene::{CLUSTER_SIZE, GROUP_SIZE, Instance, Scene};
+use soulslight_scene::{CLUSTER_SIZE, Frustum, GROUP_SIZE, Instance, Scene};
 
 use super::{
     Projection, Triangle,
-    cull::Frustum,
     project::{Corners, Projector, Sides},
 };
 
@@ -45,7 +44,7 @@ impl Bins {
         let instances = scene.instances.par_iter().enumerate().with_min_len(1024);
         let instances = instances.filter(|&(index, instance)| wanted(index, instance));
         self.jobs.par_extend(instances.flat_map_iter(|(index, instance)| {
-            let frustum = Frustum::new(&projection.view, &projection.placing(instance));
+            let frustum = Frustum::new(&projection.view, &instance.placing(&projection.view));
             let mesh = &instance.mesh;
             let groups = mesh.groups().iter().zip(mesh.triangles().chunks(GROUP_TRIANGLES));
             (0..).zip(groups).filter(move |(_, (bounds, _))| frustum.touches(bounds)).map(

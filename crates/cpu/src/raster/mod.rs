@@ -6,16 +6,14 @@
 mod bins;
 mod clip;
 mod cover;
-mod cull;
 mod project;
 mod triangle;
 
 pub use bins::Bins;
 pub use cover::Cover;
-pub use cull::touches;
-use glam::{Affine3A, Mat3A, Vec2};
+use glam::Vec2;
 use soulslight_engine::{View, lanes::Lanes};
-use soulslight_scene::{Instance, MAX_FRAME_EDGE};
+use soulslight_scene::MAX_FRAME_EDGE;
 pub use triangle::Triangle;
 
 const SUBPIXEL_BITS: u32 = 8;
@@ -55,16 +53,6 @@ impl Projection {
 
     pub fn with_both_sides(self) -> Self {
         Self { both_sides: true, ..self }
-    }
-
-    /// From an instance's frame to view space.
-    #[inline(always)]
-    pub fn placing(&self, instance: &Instance) -> Affine3A {
-        let rotation = Mat3A::from(self.view.rotation);
-        Affine3A {
-            matrix3: rotation * instance.transform.matrix3,
-            translation: rotation * (instance.transform.translation - self.view.eye.to_vec3a()),
-        }
     }
 
     /// Snapped x and y, and reversed depth. No fused steps: a vertex must land on the same

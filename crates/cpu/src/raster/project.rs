@@ -2,9 +2,9 @@
 
 use glam::{Affine3A, Vec3};
 use soulslight_engine::lanes::{Lanes, Mask, set_bits};
-use soulslight_scene::{CLUSTER_SIZE, GROUP_SIZE, Instance};
+use soulslight_scene::{CLUSTER_SIZE, Frustum, GROUP_SIZE, Instance};
 
-use super::{Projection, SUBPIXELS, bins::Batch, clip::clip, cull::Frustum};
+use super::{Projection, SUBPIXELS, bins::Batch, clip::clip};
 
 /// X, Y and Z of each corner of each triangle of a cluster.
 #[repr(align(64))]
@@ -41,9 +41,9 @@ impl Projector<'_> {
         group: usize,
         batch: &mut Batch,
     ) {
-        let placing = self.projection.placing(instance);
+        let placing = instance.placing(&self.projection.view);
         let frustum = Frustum::new(&self.projection.view, &placing);
-        let mirrored = instance.transform.matrix3.determinant() < 0.0;
+        let mirrored = instance.is_mirrored();
         let both = instance.material.two_sided || self.projection.both_sides;
         let sides = Sides { clockwise: both || mirrored, counter_clockwise: both || !mirrored };
         let mesh = &*instance.mesh;

@@ -53,7 +53,7 @@ pub struct Placed<'a> {
 impl<'a> Placed<'a> {
     #[inline(always)]
     pub fn new(instance: &'a Instance, projection: &Projection) -> Self {
-        let placing = projection.placing(instance);
+        let placing = instance.placing(&projection.view);
         let Mat3A { x_axis: x, y_axis: y, z_axis: z } = placing.matrix3;
         let handedness = x.dot(y.cross(z)).signum();
         let cofactors = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));

@@ -1,8 +1,7 @@
 use fastrand::Rng;
 use glam::{Affine3A, Vec3, Vec4};
-use soulslight_cpu::Target;
 use soulslight_engine::{Light, LightSet, Profile, shadow::Shadow};
-use soulslight_scene::{Alpha, Frame, Material, Scene};
+use soulslight_scene::{Alpha, Frame, Material, Scene, Target};
 
 use crate::support::*;
 

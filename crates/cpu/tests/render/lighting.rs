@@ -1,11 +1,11 @@
 use fastrand::Rng;
 use glam::{DVec3, Mat3, Vec3};
-use soulslight_cpu::{GBuffer, Renderer, Surface, Target};
+use soulslight_cpu::{GBuffer, Renderer, Surface};
 use soulslight_engine::{
     Light, LightSet, Profile,
     lanes::{SimdLevel, Vector},
 };
-use soulslight_scene::{Frame, Image, Material, Scene, demo};
+use soulslight_scene::{Frame, Image, Material, Scene, Target, demo};
 
 use crate::{reference::light_at, support::*};
 

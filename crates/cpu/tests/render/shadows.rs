@@ -2,12 +2,12 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{Affine3A, DVec3, Mat3, Quat, Vec3};
-use soulslight_cpu::{Renderer, Target};
+use soulslight_cpu::Renderer;
 use soulslight_engine::{
     Light, Passes, Profile, Shape, View,
     shadow::{Atlas, Shadow},
 };
-use soulslight_scene::{Alpha, Encoding, Frame, Material, Scene, Texture};
+use soulslight_scene::{Alpha, Encoding, Frame, Material, Scene, Target, Texture};
 
 use crate::{reference::Triangles, support::*};
 

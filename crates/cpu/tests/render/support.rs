@@ -2,9 +2,9 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{Affine3A, EulerRot, Mat3, Vec2, Vec3};
-use soulslight_cpu::{Renderer, Target};
+use soulslight_cpu::Renderer;
 use soulslight_engine::{Light, Profile, View};
-use soulslight_scene::{Frame, Image, Material, Mesh, Scene, Vertices};
+use soulslight_scene::{Frame, Image, Material, Mesh, Scene, Target, Vertices};
 
 /// From the origin along +Z with a 90° field, so that view space is the world.
 pub fn straight_ahead(size: [u32; 2]) -> Frame {

@@ -55,6 +55,13 @@ impl Atlas {
         [index as u32, index as u32 >> 1].map(|bits| even_bits(bits) * self.cell_size())
     }
 
+    /// The width and height of the top left part that the first `count` regions take, in texels.
+    pub fn extent(self, count: usize) -> [u32; 2] {
+        let far_corners =
+            (0..count).map(|index| self.corner(index).map(|texel| texel + self.region_size));
+        far_corners.fold([0; 2], |extent, [x, y]| [extent[0].max(x), extent[1].max(y)])
+    }
+
     /// The region whose cell holds `texel`, which is inside the atlas.
     #[inline(always)]
     pub fn region_at(self, texel: [u32; 2]) -> usize {

@@ -37,7 +37,8 @@ const _: () =
 pub struct Entry(pub u32);
 
 impl Entry {
-    const OPAQUE: u32 = 1 << 31;
+    /// Bit 31. See [`Entry::reaches_opaque`].
+    pub const OPAQUE: u32 = 1 << 31;
 
     /// The index of its point or spot record.
     #[inline]
@@ -83,6 +84,19 @@ pub struct TileLists {
 }
 
 impl TileLists {
+    /// From lists whose runs lie in any order; nothing if a run is not inside `entries`.
+    pub fn from_runs(lookup: &[Lookup], entries: &[Entry]) -> Option<Self> {
+        let mut lists = Self::default();
+        for tile in lookup {
+            let run = entries
+                .get(tile.first as usize..)?
+                .get(..usize::from(tile.points) + usize::from(tile.spots))?;
+            lists.lookup.push(Lookup { first: lists.pool.len() as u32, ..*tile });
+            lists.pool.extend(run.iter().map(|entry| entry.0));
+        }
+        Some(Self { counter: lists.pool.len(), ..lists })
+    }
+
     /// One record a tile.
     pub fn lookup(&self) -> &[Lookup] {
         &self.lookup

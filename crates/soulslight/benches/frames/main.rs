@@ -1,14 +1,15 @@
 //! Times CPU frames and prints Markdown tables. Name a table to get that one alone.
 
+mod on_gpu;
 mod scenes;
 
 use std::time::Instant;
 
 use scenes::Case;
 use soulslight::{
-    cpu::{Renderer, Target},
+    cpu::Renderer,
     engine::{lanes::SimdLevel, shadow::Shadow},
-    scene::Image,
+    scene::{Image, Target},
 };
 
 /// The median of each of `works`, in milliseconds. They take turns, so that noise falls on all.
@@ -133,7 +134,13 @@ fn main() {
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let cases = [Case::demo(), Case::hills("hills", 708, 32), Case::hills("crowd", 100, 2048)];
     type Table = fn(&[Case]);
-    for (name, table) in [("threads", threads as Table), ("lanes", lanes), ("shadows", shadows)] {
+    for (name, table) in [
+        ("threads", threads as Table),
+        ("lanes", lanes),
+        ("shadows", shadows),
+        ("backends", on_gpu::backends),
+        ("methods", on_gpu::methods),
+    ] {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {
             println!("\n## {name}\n");
             table(&cases);

@@ -30,7 +30,8 @@ struct Opened {
 }
 
 fn fingerprint(stem: &str) -> u32 {
-    stem.bytes().fold(0, |sum, byte| sum.wrapping_mul(37).wrapping_add(byte.to_ascii_lowercase().into()))
+    stem.bytes()
+        .fold(0, |sum, byte| sum.wrapping_mul(37).wrapping_add(byte.to_ascii_lowercase().into()))
 }
 
 impl Shelf {
@@ -43,7 +44,11 @@ impl Shelf {
         if self.opened.get().is_none() {
             let opened =
                 files::open_binder(&self.path).map_err(|error| error.to_string()).map(|binder| {
-                    let stems = binder.members().iter().map(|member| fingerprint(file_stem(&member.name))).collect();
+                    let stems = binder
+                        .members()
+                        .iter()
+                        .map(|member| fingerprint(file_stem(&member.name)))
+                        .collect();
                     Opened { binder, stems }
                 });
             self.opened.get_or_init(|| opened);
@@ -55,7 +60,10 @@ impl Shelf {
     pub fn members(&self, stem: &str) -> Result<Vec<&Member>> {
         let (Opened { binder, stems }, wanted) = (self.open()?, fingerprint(stem));
         let likely = stems.iter().zip(binder.members()).filter(|(stem, _)| **stem == wanted);
-        Ok(likely.map(|(_, member)| member).filter(|member| file_stem(&member.name).eq_ignore_ascii_case(stem)).collect())
+        Ok(likely
+            .map(|(_, member)| member)
+            .filter(|member| file_stem(&member.name).eq_ignore_ascii_case(stem))
+            .collect())
     }
 
     /// A member's contents, and what messages call it.

@@ -3,11 +3,10 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
-use soulslight_cpu::Target;
-use soulslight_engine::{LightRecord, LightSet, Slices, TILE_SIZE, shadow::Atlas};
-use soulslight_scene::{Image, Sample};
+use soulslight_engine::{LightRecord, LightSet, Records, Slices, TILE_SIZE, shadow::Atlas};
+use soulslight_scene::{Frame, Image, Target};
 
-use super::{Preview, Show};
+use super::{Drawer, Preview};
 use crate::{
     Result,
     files::{self, Worth},
@@ -24,65 +23,64 @@ impl Preview {
     /// Writes the frame's buffers and light targets into `folder`, as the game would hold them:
     /// one sample a pixel, and no baked lights. `docs/commands.md` lists the files.
     pub fn dump(&mut self, folder: impl AsRef<Path>) -> Result<()> {
-        let baked = std::mem::replace(&mut self.renderer.frame.baked, false);
-        self.drawn = false;
-        let outcome = self.write_frame(folder.as_ref());
-        (self.renderer.frame.baked, self.drawn) = (baked, false);
-        outcome
+        let (folder, frame) = (folder.as_ref(), Frame { baked: false, ..self.frame });
+        let camera = json::camera(self);
+        self.drawn(frame, |drawer| write_frame(drawer, &frame, &camera, folder))
     }
+}
 
-    fn write_frame(&mut self, folder: &Path) -> Result<()> {
-        let description = format!("{:#}\n", self.describe_frame());
-        let listed = self.renderer().lights(LightSet::Listed);
-        for (name, bytes) in [
-            ("points.bin", bytemuck::cast_slice(&listed.records().points)),
-            ("spots.bin", bytemuck::cast_slice(&listed.records().spots)),
-            ("lookup.bin", bytemuck::cast_slice(listed.lists().lookup())),
-            ("indices.bin", bytemuck::cast_slice(listed.lists().entries())),
-            ("frame.json", description.as_bytes()),
-        ] {
-            files::write(&folder.join(name), bytes, Worth::Derived)?;
-        }
-        save_grey_png(
-            &self.renderer().atlas().to_image([Atlas::GAME.size(); 2]),
-            &folder.join("atlas.png"),
-        )?;
-        let mut image = Image::default();
-        for (name, target) in [("diffuse.exr", Target::Diffuse), ("specular.exr", Target::Specular)]
-        {
-            self.draw(Sample::CENTER).linear(target, &mut image);
-            save_exr(&image, &folder.join(name))?;
-        }
-        save_exr(&self.values(Show::Depth, 1), &folder.join("depth.exr"))
+fn write_frame(
+    drawer: &mut dyn Drawer,
+    frame: &Frame,
+    camera: &Value,
+    folder: &Path,
+) -> Result<()> {
+    let (records, lists) = (drawer.records(LightSet::Listed), drawer.lists()?);
+    let description =
+        format!("{:#}\n", describe_frame(frame, camera, records, lists.entries().len()));
+    for (name, bytes) in [
+        ("points.bin", bytemuck::cast_slice(&records.points)),
+        ("spots.bin", bytemuck::cast_slice(&records.spots)),
+        ("lookup.bin", bytemuck::cast_slice(lists.lookup())),
+        ("indices.bin", bytemuck::cast_slice(lists.entries())),
+        ("frame.json", description.as_bytes()),
+    ] {
+        files::write(&folder.join(name), bytes, Worth::Derived)?;
     }
+    save_grey_png(&drawer.atlas()?.padded([Atlas::GAME.size(); 2]), &folder.join("atlas.png"))?;
+    let Image { size, pixels } = drawer.depths()?;
+    let mut image = Image { size, pixels: pixels.into_iter().map(|depth| [depth; 3]).collect() };
+    save_exr(&image, &folder.join("depth.exr"))?;
+    for (name, target) in [("diffuse.exr", Target::Diffuse), ("specular.exr", Target::Specular)] {
+        drawer.linear(target, &mut image)?;
+        save_exr(&image, &folder.join(name))?;
+    }
+    Ok(())
+}
 
-    fn describe_frame(&mut self) -> Value {
-        let (frame, camera) = (self.frame(), json::camera(self));
-        let listed = self.renderer().lights(LightSet::Listed);
-        let records = listed.records();
-        json!({
-            "version": FORMAT_VERSION,
-            "game": frame.profile.id,
-            "camera": camera,
-            "constants": {
-                "tile_size": TILE_SIZE,
-                "tiles": frame.view.tile_grid(),
-                "point_count": records.points.len(),
-                "spot_count": records.spots.len(),
-                "counter": listed.lists().entries().len(),
-                "pool_capacity": frame.profile.pool_capacity(frame.view.tile_count()),
-                "slice_starts": numbers(&Slices::new(&frame.view).starts),
-                "origin": numbers(&frame.origin.to_array()),
-                "passes": frame.passes.name(),
-                "shadow_size": frame.atlas.map_or(0, Atlas::region_size),
-                "time": frame.time,
-                "exposure": number(frame.exposure),
-                "exposure_term": number(frame.pack_settings().exposure_term),
-            },
-            "points": describe_records(&records.points, &records.point_lights),
-            "spots": describe_records(&records.spots, &records.spot_lights),
-        })
-    }
+fn describe_frame(frame: &Frame, camera: &Value, records: &Records, counter: usize) -> Value {
+    json!({
+        "version": FORMAT_VERSION,
+        "game": frame.profile.id,
+        "camera": camera,
+        "constants": {
+            "tile_size": TILE_SIZE,
+            "tiles": frame.view.tile_grid(),
+            "point_count": records.points.len(),
+            "spot_count": records.spots.len(),
+            "counter": counter,
+            "pool_capacity": frame.profile.pool_capacity(frame.view.tile_count()),
+            "slice_starts": numbers(&Slices::new(&frame.view).starts),
+            "origin": numbers(&frame.origin.to_array()),
+            "passes": frame.passes.name(),
+            "shadow_size": frame.atlas.map_or(0, Atlas::region_size),
+            "time": frame.time,
+            "exposure": number(frame.exposure),
+            "exposure_term": number(frame.pack_settings().exposure_term),
+        },
+        "points": describe_records(&records.points, &records.point_lights),
+        "spots": describe_records(&records.spots, &records.spot_lights),
+    })
 }
 
 fn describe_records(records: &[impl LightRecord], lights: &[u32]) -> Value {

@@ -1,25 +1,29 @@
 //! A bank's lights on some geometry, through one camera.
 
+mod backend;
+mod drawing;
 mod dump;
 mod framing;
-mod measure;
 mod notes;
+#[cfg(feature = "gpu")]
+mod on_gpu;
 mod options;
 mod overlay;
 mod picture;
 
 use std::path::{Path, PathBuf};
 
-use soulslight_cpu::Renderer;
 use soulslight_engine::{Light, Profile};
 use soulslight_formats::btl::Bank;
-use soulslight_scene::{Camera, Frame, Sample, Scene, rig};
+use soulslight_scene::{Camera, Frame, Scene, rig};
 
 use crate::{BankFile, DEMO, Error, Result};
+pub(crate) use backend::Drawer;
+use drawing::Backends;
+pub use drawing::Measurement;
 use framing::Set;
-pub use measure::Measurement;
 pub(crate) use notes::Fault;
-pub use options::{Geometry, MAX_FRAME_PIXELS, Options};
+pub use options::{Backend, Geometry, MAX_FRAME_PIXELS, Options};
 pub use picture::{DEFAULT_SAMPLES, Show};
 
 /// A bank that is ready to be drawn, explained or dumped.
@@ -30,9 +34,8 @@ pub struct Preview {
     lights: Vec<Light>,
     scene: Scene,
     camera: Camera,
-    renderer: Renderer,
-    /// Whether the renderer's stages are those of `renderer.frame`.
-    drawn: bool,
+    frame: Frame,
+    backends: Backends,
     scene_notes: Vec<String>,
 }
 
@@ -52,7 +55,7 @@ impl Preview {
         let profile = options.game.unwrap_or(&Profile::ELDEN_RING);
         let bank = rig(set.scene.bounds(), set.camera, profile);
         let lights = bank.lights.iter().map(Light::from).collect();
-        Ok(Self::assemble(Path::new("the rig of lights"), bank, lights, set, profile, options))
+        Self::assemble(Path::new("the rig of lights"), bank, lights, set, profile, options)
     }
 
     /// A preview of `bank`, which messages will call `path`.
@@ -74,7 +77,7 @@ impl Preview {
         let lights: Vec<Light> = bank.lights.iter().map(Light::from).collect();
         let usual = if path.as_os_str() == DEMO { Geometry::Demo } else { Geometry::Stage };
         let set = Set::build(options.geometry.as_ref().unwrap_or(&usual), &lights, options)?;
-        Ok(Self::assemble(path, bank, lights, set, profile, options))
+        Self::assemble(path, bank, lights, set, profile, options)
     }
 
     fn assemble(
@@ -84,7 +87,7 @@ impl Preview {
         set: Set,
         profile: &'static Profile,
         options: &Options,
-    ) -> Self {
+    ) -> Result<Self> {
         let Set { scene, camera, notes: scene_notes } = set;
         let usual = Frame::new(profile, camera.view(options.size, profile));
         let frame = Frame {
@@ -97,17 +100,17 @@ impl Preview {
             origin: options.origin,
             ..usual
         };
-        let renderer = Renderer::with_simd(frame, options.simd);
-        Self {
+        let backends = Backends::new(frame, options)?;
+        Ok(Self {
             path: path.to_owned(),
             bank,
             lights,
             scene,
             camera,
-            renderer,
-            drawn: false,
+            frame,
+            backends,
             scene_notes,
-        }
+        })
     }
 
     /// The bank.
@@ -132,31 +135,18 @@ impl Preview {
 
     /// The game, the view and the exposure.
     pub fn frame(&self) -> Frame {
-        Frame { sample: Sample::CENTER, ..self.renderer.frame }
+        self.frame
     }
 
-    /// The renderer, holding the frame's G-buffer, records and tile lists.
-    pub fn renderer(&mut self) -> &Renderer {
-        self.draw(Sample::CENTER)
+    /// Puts an edited bank in place of the last. The next picture redraws lighting only.
+    pub fn set_bank(&mut self, bank: Bank) {
+        self.lights = bank.lights.iter().map(Light::from).collect();
+        self.bank = bank;
+        self.backends.mark(backend::Stale::Lights);
     }
 
     pub(crate) fn path(&self) -> &Path {
         &self.path
-    }
-
-    pub(crate) fn draw(&mut self, sample: Sample) -> &mut Renderer {
-        if !self.drawn || self.renderer.frame.sample != sample {
-            self.renderer.frame.sample = sample;
-            self.renderer.rasterize(&self.scene);
-            self.renderer.place_lights(&self.lights);
-            self.drawn = true;
-        }
-        &mut self.renderer
-    }
-
-    /// The frame that was drawn last, at whichever sample: records do not depend on that.
-    pub(crate) fn any_frame(&mut self) -> &Renderer {
-        self.draw(self.renderer.frame.sample)
     }
 }
 

@@ -3,18 +3,22 @@
 use soulslight_engine::{Light, LightSet, MAX_RECORDS, Shape};
 
 use super::Preview;
+use crate::Result;
 
 /// Past this many lights with one fault, the rest are only counted.
 const MOST_NAMED: usize = 8;
 
 impl Preview {
     /// Whatever makes this frame differ from what the user may expect, a sentence each.
-    pub fn notes(&mut self) -> Vec<String> {
-        self.any_frame();
+    pub fn notes(&mut self) -> Result<Vec<String>> {
+        let sets = [LightSet::Listed, LightSet::Baked];
+        let (sets, entries) = self.drawn_anyhow(|drawer| {
+            Ok((sets.map(|set| drawer.records(set).clone()), drawer.lists()?.entries().len()))
+        })?;
         let (frame, mut notes) = (self.frame(), self.scene_notes.clone());
         let mut drawn = Vec::new();
-        for (set, kind) in [(LightSet::Listed, "lights"), (LightSet::Baked, "baked lights")] {
-            let records = self.renderer.lights(set).records();
+        notes.extend(self.backends.fell_back.clone());
+        for (records, kind) in sets.iter().zip(["lights", "baked lights"]) {
             drawn.extend(
                 records.point_lights.iter().chain(&records.spot_lights).map(|&i| i as usize),
             );
@@ -30,7 +34,6 @@ impl Preview {
             notes.push("no light reaches this view; `explain --light N` tells why".into());
         }
 
-        let entries = self.renderer.lights(LightSet::Listed).lists().entries().len();
         let capacity = frame.profile.pool_capacity(frame.view.tile_count());
         if entries > capacity {
             notes.push(format!(
@@ -40,7 +43,7 @@ impl Preview {
             ));
         }
 
-        let records = self.renderer.lights(LightSet::Listed).records();
+        let records = &sets[0];
         if !records.unshadowed.is_empty() {
             let lights: Vec<usize> =
                 records.unshadowed.iter().map(|&index| index as usize).collect();
@@ -56,7 +59,7 @@ impl Preview {
                 notes.push(format!("{}: {}", name_lights(&found), fault.effect()));
             }
         }
-        notes
+        Ok(notes)
     }
 }
 

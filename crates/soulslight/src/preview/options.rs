@@ -20,6 +20,21 @@ pub enum Geometry {
     Gltf(PathBuf),
 }
 
+/// What draws the pictures.
+#[derive(Debug, Clone, Default)]
+pub enum Backend {
+    /// A hardware GPU if there is one and it can do the work, and otherwise the CPU.
+    #[default]
+    Auto,
+    /// The CPU.
+    Cpu,
+    /// Any adapter, a software one included. What it cannot do is an error.
+    Gpu,
+    /// The caller's own device while it can do the work, and otherwise the CPU.
+    #[cfg(feature = "gpu")]
+    Prefer(soulslight_gpu::Gpu),
+}
+
 /// What to draw and how. Whatever is `None` is chosen to suit the bank and the geometry.
 #[derive(Debug, Clone)]
 pub struct Options {
@@ -51,6 +66,8 @@ pub struct Options {
     pub time: Option<f64>,
     /// The world position of the render frame's origin, in metres.
     pub origin: Vec3,
+    /// What draws it. Without the `gpu` feature, that is always the CPU.
+    pub backend: Backend,
     /// The vector instructions to use.
     pub simd: SimdLevel,
 }
@@ -72,6 +89,7 @@ impl Default for Options {
             atlas: Some(Atlas::GAME),
             time: None,
             origin: Vec3::ZERO,
+            backend: Backend::Auto,
             simd: SimdLevel::default(),
         }
     }

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use glam::Vec3;
 use rayon::prelude::*;
-use soulslight_cpu::{Renderer, Surface, Target};
+use soulslight_cpu::Surface;
 use soulslight_engine::{DepthRange, LightSet, Slices, TILE_SIZE, shadow::DEPTH_STEPS};
-use soulslight_scene::{Image, Sample};
+use soulslight_scene::{Frame, Image, Sample, Target};
 
-use super::{Preview, overlay};
+use super::{Drawer, Preview, overlay};
 use crate::{ImageFormat, Result, save_exr, save_png};
 
 /// Samples a pixel in a still, unless the user says otherwise.
@@ -64,23 +64,23 @@ impl Preview {
     pub fn save(&mut self, show: Show, samples: u8, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         match ImageFormat::of(path)? {
-            ImageFormat::Png => save_png(&self.picture(show, samples), path),
-            ImageFormat::Exr => save_exr(&self.values(show, samples), path),
+            ImageFormat::Png => save_png(&self.picture(show, samples)?, path),
+            ImageFormat::Exr => save_exr(&self.values(show, samples)?, path),
         }
     }
 
     /// A picture for the display, as opaque RGBA. Views of light are the mean of `samples` frames,
     /// each sampled at another place in the pixel; the rest show each pixel's centre.
-    pub fn picture(&mut self, show: Show, samples: u8) -> Image<[u8; 4]> {
+    pub fn picture(&mut self, show: Show, samples: u8) -> Result<Image<[u8; 4]>> {
         let byte = |value: f32| (value * 255.0).round() as u8;
         let opaque = |color: Vec3| [byte(color.x), byte(color.y), byte(color.z), u8::MAX];
-        match (show.target(), show) {
+        Ok(match (show.target(), show) {
             (Some(target), _) => self.mean(
                 samples,
-                |renderer, image| renderer.display(target, image),
+                |drawer, image| drawer.display(target, image),
                 |sum: &mut u16, value| *sum += u16::from(value),
                 |sum, count| (f32::from(sum) / count + 0.5) as u8,
-            ),
+            )?,
             (_, Show::Normal) => {
                 let to_world = self.frame().view.rotation.transpose();
                 self.surfaces(opaque(Vec3::ZERO), |_, surface| {
@@ -110,23 +110,23 @@ impl Preview {
             }
             (_, Show::Atlas) => self.atlas_picture(),
             _ => {
-                let mut picture = self.picture(Show::Lit, 1);
+                let mut picture = self.picture(Show::Lit, 1)?;
                 overlay::heat_map(&mut picture, &self.lights_per_tile());
                 picture
             }
-        }
+        })
     }
 
     /// The same as linear numbers: light in scene units before exposure, normals from -1 to 1,
     /// reversed depth, a count of lights, or a slice (-1 for sky).
-    pub fn values(&mut self, show: Show, samples: u8) -> Image<[f32; 3]> {
-        match (show.target(), show) {
+    pub fn values(&mut self, show: Show, samples: u8) -> Result<Image<[f32; 3]>> {
+        Ok(match (show.target(), show) {
             (Some(target), _) => self.mean(
                 samples,
-                |renderer, image| renderer.linear(target, image),
+                |drawer, image| drawer.linear(target, image),
                 |sum: &mut f32, value| *sum += value,
                 |sum, count| sum / count,
-            ),
+            )?,
             (_, Show::Normal) => {
                 let to_world = self.frame().view.rotation.transpose();
                 self.surfaces([0.0; 3], |_, surface| {
@@ -142,8 +142,9 @@ impl Preview {
                 self.surfaces([-1.0; 3], |position, _| [slices.at(position.z) as f32; 3])
             }
             (_, Show::Atlas) => {
-                let atlas = self.any_frame().atlas();
-                let Image { size, pixels } = atlas.to_image([atlas.layout().cell_size(); 2]);
+                let atlas = self.renderer().atlas();
+                let Image { size, pixels } =
+                    atlas.to_image().padded([atlas.layout().cell_size(); 2]);
                 Image {
                     size,
                     pixels: pixels
@@ -159,15 +160,15 @@ impl Preview {
                 };
                 from_fn(view.size, |x, y| [counts[tile(x, y)] as f32; 3])
             }
-        }
+        })
     }
 
     fn atlas_picture(&mut self) -> Image<[u8; 4]> {
         let width = self.frame().view.size[0];
-        let renderer = self.any_frame();
+        let renderer = self.renderer();
         let (layout, faces) =
             (renderer.atlas().layout(), &renderer.lights(LightSet::Listed).records().faces);
-        let atlas = renderer.atlas().to_image([layout.cell_size(); 2]);
+        let atlas = renderer.atlas().to_image().padded([layout.cell_size(); 2]);
         let zoom = (width / atlas.size[0]).max(1);
         from_fn(atlas.size.map(|edge| edge * zoom), |x, y| {
             let texel = [x / zoom, y / zoom];
@@ -202,10 +203,10 @@ impl Preview {
     fn mean<T, Sum, const N: usize>(
         &mut self,
         samples: u8,
-        shade: impl Fn(&mut Renderer, &mut Image<[T; N]>),
+        shade: impl Fn(&mut dyn Drawer, &mut Image<[T; N]>) -> Result<()>,
         add: impl Fn(&mut Sum, T) + Sync,
         divide: impl Fn(Sum, f32) -> T + Sync,
-    ) -> Image<[T; N]>
+    ) -> Result<Image<[T; N]>>
     where
         T: Copy + Send + Sync,
         Sum: Copy + Default + Send + Sync,
@@ -213,12 +214,12 @@ impl Preview {
         const CHUNK: usize = 1 << 16;
         let mut image = Image { size: [0; 2], pixels: Vec::new() };
         if samples <= 1 {
-            shade(self.draw(Sample::CENTER), &mut image);
-            return image;
+            self.drawn(self.frame, |drawer| shade(drawer, &mut image))?;
+            return Ok(image);
         }
         let mut sums = Vec::new();
         for (done, sample) in (1..=samples).zip(Sample::pattern(samples.into())) {
-            shade(self.draw(sample), &mut image);
+            self.drawn(Frame { sample, ..self.frame }, |drawer| shade(drawer, &mut image))?;
             let values = image.pixels.as_flattened_mut();
             if sums.is_empty() {
                 sums = vec![Sum::default(); values.len()];
@@ -239,7 +240,7 @@ impl Preview {
                 },
             );
         }
-        image
+        Ok(image)
     }
 }
 

@@ -9,7 +9,7 @@ use super::{
     json::{self, number},
     table::{Table, camera_flags, counted},
 };
-use crate::{Measurement, Preview};
+use crate::{Measurement, Preview, Result};
 
 /// What went into a frame.
 #[derive(Debug, Clone)]
@@ -35,37 +35,39 @@ pub struct FrameReport {
 
 impl Preview {
     /// A summary of the frame.
-    pub fn report(&mut self) -> FrameReport {
-        let (frame, camera) = (self.frame(), self.camera());
-        let settings = json!({
-            "game": frame.profile.id,
-            "backend": "cpu",
-            "simd": self.any_frame().simd().name(),
-            "threads": rayon::current_num_threads(),
-            "camera": json::camera(self),
-            "exposure": number(frame.exposure),
-            "passes": frame.passes.name(),
-            "shadow_faces": self.any_frame().atlas().regions().len(),
-            "triangles": self.scene().triangle_count(),
-            "tiles": frame.view.tile_count(),
-            "pool_capacity": frame.profile.pool_capacity(frame.view.tile_count()),
-        });
-        let (lights, notes) = (self.lights().len(), self.notes());
-        let renderer = self.any_frame();
-        let (listed, baked) =
-            (renderer.lights(LightSet::Listed), renderer.lights(LightSet::Baked).records());
-        FrameReport {
-            lights,
-            points: listed.records().points.len(),
-            spots: listed.records().spots.len(),
-            baked: baked.points.len() + baked.spots.len(),
-            entries: listed.lists().entries().len(),
-            notes,
-            timings: None,
-            game: frame.profile.name,
-            camera,
-            settings,
-        }
+    pub fn report(&mut self) -> Result<FrameReport> {
+        let (frame, camera, notes) = (self.frame(), self.camera(), self.notes()?);
+        let (lights, triangles, camera_json) =
+            (self.lights().len(), self.scene().triangle_count(), json::camera(self));
+        self.drawn_anyhow(|drawer| {
+            let (listed, baked) =
+                (drawer.records(LightSet::Listed), drawer.records(LightSet::Baked));
+            let (backend, device) = drawer.describe();
+            Ok(FrameReport {
+                lights,
+                points: listed.points.len(),
+                spots: listed.spots.len(),
+                baked: baked.points.len() + baked.spots.len(),
+                entries: drawer.lists()?.entries().len(),
+                notes: notes.clone(),
+                timings: None,
+                game: frame.profile.name,
+                camera,
+                settings: json!({
+                    "game": frame.profile.id,
+                    "backend": backend,
+                    "device": device,
+                    "threads": rayon::current_num_threads(),
+                    "camera": camera_json,
+                    "exposure": number(frame.exposure),
+                    "passes": frame.passes.name(),
+                    "shadow_faces": listed.faces.len(),
+                    "triangles": triangles,
+                    "tiles": frame.view.tile_count(),
+                    "pool_capacity": frame.profile.pool_capacity(frame.view.tile_count()),
+                }),
+            })
+        })
     }
 }
 

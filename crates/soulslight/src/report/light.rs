@@ -67,7 +67,7 @@ impl Preview {
     pub fn explain_light(&mut self, index: usize) -> Result<LightReport> {
         let stored = light_of(self.bank(), index, self.path())?.clone();
         let (light, settings) = (self.lights()[index], self.frame().pack_settings());
-        let renderer = self.renderer();
+        let renderer = &*self.renderer();
         let found = find(renderer.lights(LightSet::Listed), index);
         let drawn_as_baked = find(renderer.lights(LightSet::Baked), index).is_some();
         let [others, opaque_tiles] = found.as_ref().map_or([0; 2], |found| found.2);

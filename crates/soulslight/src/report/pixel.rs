@@ -2,13 +2,13 @@ use std::fmt;
 
 use glam::Vec3;
 use serde_json::{Value, json};
-use soulslight_cpu::{Renderer, Surface, Target};
+use soulslight_cpu::{Renderer, Surface};
 use soulslight_engine::{
     Entry, LightSet, Slices, TILE_SIZE,
     lanes::Vector,
     shading::{Source, SurfacePoint, Terms, reflectance},
 };
-use soulslight_scene::{Frame, Image, Sample};
+use soulslight_scene::{Frame, Image, Target};
 
 use super::{
     Report,
@@ -73,7 +73,7 @@ impl Preview {
             )));
         }
         let tile = [x as usize / TILE_SIZE, y as usize / TILE_SIZE];
-        let renderer = self.draw(Sample::CENTER);
+        let renderer = self.renderer();
         let surface = renderer.gbuffer().pixel(x, y);
         let mut lights = Vec::new();
         for set in [LightSet::Listed, LightSet::Baked] {

@@ -2,20 +2,15 @@
 
 use glam::{Affine3A, Vec3, Vec3A};
 use soulslight_engine::View;
-use soulslight_scene::{Bounds, Instance, Sample};
 
-use super::Projection;
-
-/// False only if no part of `instance` is in `view`.
-pub fn touches(view: &View, instance: &Instance) -> bool {
-    let placing = Projection::new(view, Sample::CENTER.offset).placing(instance);
-    Frustum::new(view, &placing).touches(&instance.mesh.bounds())
-}
+use crate::Bounds;
 
 /// The view's six planes as one mesh sees them: a normal that points inwards, and an offset.
-pub(super) struct Frustum([(Vec3A, f32); 6]);
+#[derive(Debug, Clone, Copy)]
+pub struct Frustum([(Vec3A, f32); 6]);
 
 impl Frustum {
+    /// `placing` takes the mesh's frame to view space.
     #[inline(always)]
     pub fn new(view: &View, placing: &Affine3A) -> Self {
         let [x, y] = view.half_slopes.to_array();

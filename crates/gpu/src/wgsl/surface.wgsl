@@ -1,0 +1,152 @@
+// From instanced triangles to surfaces.
+
+const ALBEDO: u32 = 0;
+const NORMAL: u32 = 1;
+const FINISH: u32 = 2;
+const EMISSION: u32 = 3;
+const DECAL: u32 = 4;
+
+struct MapConstants {
+    matrix: vec4f,
+    shift: vec2f,
+    present: u32,
+    srgb: u32,
+}
+
+struct MaterialConstants {
+    albedo: vec4f,
+    emission: vec3f,
+    translucency: f32,
+    gloss: f32,
+    metal: f32,
+    normal_scale: f32,
+    blood_amount: f32,
+    cutoff: vec4f,
+    maps: array<MapConstants, 5>,
+}
+
+@group(1) @binding(0) var<uniform> material: MaterialConstants;
+@group(1) @binding(1) var albedo_map: texture_2d<f32>;
+@group(1) @binding(2) var albedo_sampler: sampler;
+@group(1) @binding(3) var normal_map: texture_2d<f32>;
+@group(1) @binding(4) var normal_sampler: sampler;
+@group(1) @binding(5) var finish_map: texture_2d<f32>;
+@group(1) @binding(6) var finish_sampler: sampler;
+@group(1) @binding(7) var emission_map: texture_2d<f32>;
+@group(1) @binding(8) var emission_sampler: sampler;
+@group(1) @binding(9) var decal_map: texture_2d<f32>;
+@group(1) @binding(10) var decal_sampler: sampler;
+
+// A normal or a tangent of zero means that the mesh has none.
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) tangent: vec4f,
+    @location(4) color: vec4f,
+}
+
+// One instance in one view: its rows into view space, and that view's projection.
+struct Placing {
+    @location(5) x: vec4f,
+    @location(6) y: vec4f,
+    @location(7) z: vec4f,
+    // Clip x and y are view x and y times the first two, plus view z times the last two.
+    @location(8) lens: vec4f,
+    // The two depth terms, and the mip bias.
+    @location(9) depth: vec4f,
+}
+
+struct Varyings {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) tangent: vec4f,
+    @location(4) color: vec4f,
+    @location(5) @interpolate(flat) mip_bias: f32,
+}
+
+struct Surface {
+    normal: vec3f,
+    albedo: vec4f,
+    gloss: f32,
+    metal: f32,
+    emission: vec3f,
+}
+
+@vertex
+fn place(vertex: Vertex, placing: Placing) -> Varyings {
+    let position = vec4f(vertex.position, 1.0) * mat3x4f(placing.x, placing.y, placing.z);
+    let rows = mat3x3f(placing.x.xyz, placing.y.xyz, placing.z.xyz);
+    let cofactors = mat3x3f(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
+    let volume = determinant(rows);
+    let across = position.xy * placing.lens.xy + position.z * placing.lens.zw;
+    return Varyings(
+        vec4f(across, placing.depth.x - placing.depth.y * position.z, position.z),
+        position,
+        vertex.normal * cofactors / volume,
+        vertex.uv,
+        vec4f(vertex.tangent.xyz * rows, vertex.tangent.w * sign(volume)),
+        vertex.color,
+        placing.depth.z,
+    );
+}
+
+fn from_srgb(v: vec3f) -> vec3f {
+    return select(pow((v + 0.055) / 1.055, vec3f(2.4)), v / 12.92, v <= vec3f(0.04045));
+}
+
+// Filtered as it is stored, as on the CPU; white where there is no map.
+fn fetch(slot: u32, map: texture_2d<f32>, filtering: sampler, pixel: Varyings) -> vec4f {
+    let constants = material.maps[slot];
+    if constants.present == 0 {
+        return vec4f(1.0);
+    }
+    let uv = mat2x2f(constants.matrix.xy, constants.matrix.zw) * pixel.uv + constants.shift;
+    let texel = textureSampleBias(map, filtering, uv, pixel.mip_bias);
+    return select(texel, vec4f(from_srgb(texel.rgb), texel.a), constants.srgb != 0);
+}
+
+fn albedo_at(pixel: Varyings) -> vec4f {
+    return material.albedo * fetch(ALBEDO, albedo_map, albedo_sampler, pixel) * pixel.color;
+}
+
+fn blood_blend(color: vec3f, decal: vec3f, clear: f32, amount: f32) -> vec3f {
+    return amount * ((clear * color - color) + decal) + color;
+}
+
+fn unit(v: vec3f) -> vec3f {
+    return v * inverseSqrt(max(dot(v, v), 1e-37));
+}
+
+fn normal_at(pixel: Varyings, front: bool) -> vec3f {
+    let side = select(-1.0, 1.0, front);
+    // Over depth, so that their products stay in range however near the surface is.
+    let across = dpdx(pixel.position) / pixel.position.z;
+    let down = dpdy(pixel.position) / pixel.position.z;
+    let normal = unit(select(pixel.normal * side, cross(across, down), all(pixel.normal == vec3f())));
+    if material.maps[NORMAL].present == 0 {
+        return normal;
+    }
+    let steps = mat2x2f(dpdx(pixel.uv), dpdy(pixel.uv));
+    let turn = select(-1.0, 1.0, determinant(steps) >= 0.0);
+    let derived = vec4f(unit(across * steps[1].y - down * steps[0].y) * turn * side, -turn);
+    let along = select(pixel.tangent * side, derived, all(pixel.tangent == vec4f()));
+    let tangent = unit(along.xyz - normal * dot(normal, along.xyz));
+    let bitangent = cross(normal, tangent) * select(-1.0, 1.0, along.w > 0.0);
+    let tilt = (fetch(NORMAL, normal_map, normal_sampler, pixel).xy * 255.0 - 128.0) / 127.0;
+    let height = sqrt(max(1.0 - dot(tilt, tilt), 0.0));
+    return unit((tangent * tilt.x + bitangent * tilt.y) * material.normal_scale + normal * height);
+}
+
+fn surface_at(pixel: Varyings, front: bool) -> Surface {
+    var albedo = albedo_at(pixel);
+    if material.maps[DECAL].present != 0 {
+        let decal = fetch(DECAL, decal_map, decal_sampler, pixel);
+        albedo = vec4f(blood_blend(albedo.rgb, decal.rgb, decal.a, material.blood_amount), albedo.a);
+    }
+    let finish = saturate(vec2f(material.gloss, material.metal) * fetch(FINISH, finish_map, finish_sampler, pixel).xy);
+    let emission = material.emission * fetch(EMISSION, emission_map, emission_sampler, pixel).rgb;
+    return Surface(normal_at(pixel, front), albedo, finish.x, finish.y, emission);
+}
