@@ -19,7 +19,7 @@ const SWITCH: [(&str, bool); 2] = [("on", true), ("off", false)];
 
 #[derive(Args)]
 pub struct FrameFlags {
-    /// A light bank (.btl or .btl.dcx), or `demo`
+    /// A light bank in any form, or `demo`
     /// [default: the demo, or a rig of three lights for a glTF scene]
     input: Option<PathBuf>,
 

@@ -4,13 +4,14 @@ mod commands;
 mod flags;
 mod output;
 
-use std::process::ExitCode;
+use std::{path::PathBuf, process::ExitCode};
 
 use clap::{Parser, Subcommand};
 
 /// Lights Sekiro and Elden Ring maps the way the games do, outside the games.
 ///
 /// The word `demo` stands for a built-in bank, so every command can be tried without a game.
+/// A bank's path as the only argument converts it beside itself, to TOML or back.
 #[derive(Parser)]
 #[command(name = "soulslight", version, arg_required_else_help = true)]
 struct Arguments {
@@ -25,7 +26,10 @@ enum Command {
     Show(commands::Show),
     Bind(commands::Bind),
     Convert(commands::Convert),
+    Set(commands::Set),
     Check(commands::Check),
+    Diff(commands::Diff),
+    Merge(commands::Merge),
     Verify(commands::Verify),
 }
 
@@ -42,15 +46,32 @@ fn quiet_the_drivers() {
     }
 }
 
+/// A file that is dropped on the program comes as its only argument, and is converted.
+fn command() -> Command {
+    match &std::env::args_os().map(PathBuf::from).collect::<Vec<_>>()[..] {
+        [_, input] if input.is_file() && input.extension().is_some() => {
+            Command::Convert(commands::Convert {
+                input: input.clone(),
+                output: None,
+                bank_version: None,
+            })
+        }
+        _ => Arguments::parse().command,
+    }
+}
+
 fn main() -> ExitCode {
     quiet_the_drivers();
-    let outcome = match Arguments::parse().command {
+    let outcome = match command() {
         Command::Render(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Show(command) => command.run(),
         Command::Bind(command) => command.run(),
         Command::Convert(command) => command.run(),
+        Command::Set(command) => command.run(),
         Command::Check(command) => command.run(),
+        Command::Diff(command) => command.run(),
+        Command::Merge(command) => command.run(),
         Command::Verify(command) => command.run(),
     };
     outcome.unwrap_or_else(|error| {

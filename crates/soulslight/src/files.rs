@@ -77,9 +77,16 @@ impl Source for OpenFile {
 
 /// The whole file as text: UTF-8, or what its byte-order mark says.
 pub(crate) fn read_text(path: &Path, limit: usize) -> Result<String> {
-    match encoding_rs::UTF_8.decode(&read(path, limit)?) {
-        (text, _, false) => Ok(text.into_owned()),
-        _ => Err(Error::file(path, "it is not UTF-8 text; save it again as UTF-8")),
+    Ok(decode_text(&read(path, limit)?, path)?.into_owned())
+}
+
+pub(crate) fn decode_text<'a>(bytes: &'a [u8], path: &Path) -> Result<std::borrow::Cow<'a, str>> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text),
+        _ => Err(Error::file(
+            path,
+            "it is not UTF-8 text; save it again as UTF-8 (in Excel, as \"CSV UTF-8\")",
+        )),
     }
 }
 

@@ -31,7 +31,15 @@ pub struct GameFolder {
 impl GameFolder {
     /// A game, a mod, both or neither. `game_dir` may also be the folder that holds `Game`.
     pub fn new(game_dir: Option<&Path>, mod_dir: Option<&Path>) -> Result<Self> {
-        if let Some(wrong) = [game_dir, mod_dir].into_iter().flatten().find(|path| !path.is_dir()) {
+        // A mod folder is made when something is first saved into it.
+        let mod_in_the_way = mod_dir.filter(|path| {
+            path.exists()
+                || !std::path::absolute(path)
+                    .is_ok_and(|path| path.parent().is_some_and(Path::is_dir))
+        });
+        if let Some(wrong) =
+            [game_dir, mod_in_the_way].into_iter().flatten().find(|path| !path.is_dir())
+        {
             return Err(Error::file(wrong, "there is no such folder"));
         }
         let mut folder = Self { mod_dir: mod_dir.map(Path::to_owned), ..Self::default() };
@@ -49,9 +57,8 @@ impl GameFolder {
     /// The same, where the game or mod folder that `file` lies in stands for one that is not given.
     pub fn around(file: &Path, game_dir: Option<&Path>, mod_dir: Option<&Path>) -> Result<Self> {
         let mut folder = Self::new(game_dir, mod_dir)?;
-        if let Some((top, _)) =
-            Self::split(file).filter(|_| file.is_file() && folder.relative(file).is_none())
-        {
+        let top = Self::split(file).map(|(top, _)| top).or(file.is_dir().then(|| file.to_owned()));
+        if let Some(top) = top.filter(|_| file.exists() && folder.relative(file).is_none()) {
             if folder.game_dir.is_none() { &mut folder.game_dir } else { &mut folder.mod_dir }
                 .get_or_insert(top);
         }
@@ -66,7 +73,7 @@ impl GameFolder {
                 .file_name()
                 .is_some_and(|name| TOP_FOLDERS.iter().any(|top| name.eq_ignore_ascii_case(top)))
         };
-        let top = file.ancestors().skip(1).take(MAX_DEPTH).find(is_top)?.parent()?;
+        let top = file.ancestors().take(MAX_DEPTH + 1).find(is_top)?.parent()?;
         Some((top.to_owned(), file.strip_prefix(top).ok()?.to_owned()))
     }
 

@@ -22,18 +22,23 @@
 //! +Y up, metres.
 
 mod bank_file;
+mod bank_folder;
+pub mod edit;
 mod error;
 mod files;
 mod game_folder;
+pub mod gltf_lights;
 pub mod gltf_scene;
 mod image_file;
 pub mod materials;
 mod preview;
 pub mod report;
 mod spelling;
+pub mod text;
 pub mod verify;
 
-pub use bank_file::{BankFile, DEMO, MAX_BANK_SIZE, Saved};
+pub use bank_file::{BankFile, DEMO, Form, MAX_BANK_SIZE, Saved};
+pub use bank_folder::{Checked, Edited};
 pub use error::{Error, Result};
 pub use game_folder::GameFolder;
 pub use glam;

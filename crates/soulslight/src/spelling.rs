@@ -1,8 +1,11 @@
 //! Names as people type them.
 
-/// `name` without what people vary freely: letter case, spaces, hyphens and underscores.
+/// `name` without what people vary freely: letter case, spaces and punctuation.
 pub(crate) fn plain(name: &str) -> String {
-    name.chars().filter(|c| !matches!(c, ' ' | '_' | '-')).flat_map(char::to_lowercase).collect()
+    name.chars()
+        .filter(|c| !c.is_whitespace() && !matches!(c, '_' | '-' | '.' | '(' | ')'))
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// Up to `count` of `known`, most like `name` first.

@@ -1,35 +1,40 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::Args;
-use soulslight::BankFile;
+use soulslight::{BankFile, edit::change_version, formats::btl::Version};
 
-use crate::{Outcome, output::tell};
+use crate::{
+    Outcome,
+    output::{tell, tell_notes},
+};
 
-/// Convert a bank between .btl and .btl.dcx
+/// Convert a bank between .btl, .btl.dcx, .toml, .json, .csv, .gltf and .glb
 #[derive(Args)]
 pub struct Convert {
-    /// A light bank, or `demo`
-    input: PathBuf,
+    /// A light bank in any form, or `demo`
+    pub input: PathBuf,
 
-    /// The file to write. Its name chooses the form
-    output: PathBuf,
+    /// The file to write. Its name chooses the form [default: beside the input, as TOML or back]
+    pub output: Option<PathBuf>,
+
+    /// Give the bank another version: 16 is Sekiro's and 18 is Elden Ring's
+    #[arg(long, value_name = "N", value_parser = version)]
+    pub bank_version: Option<Version>,
 }
 
 impl Convert {
     pub fn run(self) -> Outcome {
-        let saved = BankFile::open(&self.input)?.save(&self.output)?;
-        let output = self.output.display();
-        if let Some(backup) = &saved.backup {
-            tell(format_args!("kept the old file as {}", backup.display()));
+        let mut file = BankFile::open(&self.input)?;
+        if let Some(version) = self.bank_version {
+            let notes;
+            (file.bank, notes) = change_version(&file.bank, version);
+            tell_notes(&notes);
         }
-        match saved.replaced_codec {
-            Some(codec) => tell(format_args!(
-                "wrote {output} as DFLT, since {} cannot be written",
-                codec.tag()
-            )),
-            None if saved.written => tell(format_args!("wrote {output}")),
-            None => tell(format_args!("{output} is already up to date")),
-        }
+        tell(file.save(self.output.unwrap_or_else(|| file.twin_of(&self.input)))?);
         Ok(ExitCode::SUCCESS)
     }
+}
+
+fn version(text: &str) -> Result<Version, &'static str> {
+    text.parse().ok().and_then(Version::new).ok_or("expected 1, 2, 5, 6, 15, 16, 18 or 19")
 }

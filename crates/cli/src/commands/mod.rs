@@ -1,15 +1,21 @@
 mod bind;
 mod check;
 mod convert;
+mod diff;
 mod explain;
+mod merge;
 mod render;
+mod set;
 mod show;
 mod verify;
 
 pub use bind::Bind;
 pub use check::Check;
 pub use convert::Convert;
+pub use diff::Diff;
 pub use explain::Explain;
+pub use merge::Merge;
 pub use render::Render;
+pub use set::Set;
 pub use show::Show;
 pub use verify::Verify;

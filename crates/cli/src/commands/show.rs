@@ -2,21 +2,31 @@ use std::{path::PathBuf, process::ExitCode};
 
 use clap::Args;
 use soulslight::{
+    BankFile,
     report::describe,
+    text,
     verify::{Buffer, BufferKind},
 };
 
-use crate::{Outcome, flags::one_of, output::Format};
+use crate::{
+    Outcome,
+    flags::one_of,
+    output::{Format, print},
+};
 
 /// List what a file holds
 #[derive(Args)]
 pub struct Show {
-    /// A light bank, `demo`, a binder, a material, a metaparam, a shader program or a raw buffer
+    /// A light bank, a folder of them, `demo`, a binder, a material, a metaparam, a shader program or a raw buffer
     file: PathBuf,
 
     /// List every field of light N instead
     #[arg(long, value_name = "N")]
     light: Option<usize>,
+
+    /// Print a bank as TOML, as git's textconv wants it
+    #[arg(long, conflicts_with_all = ["json", "light"])]
+    toml: bool,
 
     /// List this member of a binder instead. Give it again for a member of that
     #[arg(long = "member", value_name = "NAME")]
@@ -36,6 +46,10 @@ pub struct Show {
 
 impl Show {
     pub fn run(self) -> Outcome {
+        if self.toml {
+            print(text::toml::write(&BankFile::open(&self.file)?.bank))?;
+            return Ok(ExitCode::SUCCESS);
+        }
         if let Some(kind) = self.buffer.or(BufferKind::of(&self.file)) {
             self.format.print(&Buffer::open(&self.file, kind, self.count)?)?;
             return Ok(ExitCode::SUCCESS);

@@ -18,13 +18,13 @@ fn show_lists_lights_and_keeps_their_names_as_text() {
     assert!(folder.run("show a.btl --light 0").0.lines().any(|line| line.split_whitespace().eq([
         "0xA4",
         "source_radius",
-        "2",
+        "2.0",
         "metres"
     ])));
     let lights = &folder.json("show a.btl")["lights"];
     assert_eq!(
         [&lights[0]["position"], &lights[1]["radius"]],
-        [&json!([0.0, 0.0, 8.0]), &json!("NaN")]
+        [&json!([0.0, 0.0, 8.0]), &json!("nan")]
     );
 }
 

@@ -114,7 +114,7 @@ fn corrupt_oodle_streams_never_panic() {
             bytes[at] ^= rng.u8(1..);
             folder.write("a.dcx", &bytes);
             // The format has no checksum, so some damage still reads as a bank.
-            if BankFile::from_bytes(&bytes).is_err() {
+            if BankFile::from_bytes(&bytes, name.as_ref()).is_err() {
                 folder.refuses("show a.dcx", &["a.dcx"]);
                 refused += 1;
             }

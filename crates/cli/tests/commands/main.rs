@@ -4,6 +4,8 @@ mod bad_input;
 mod banks;
 mod build;
 mod corpus;
+mod edits;
+mod forms;
 mod frames;
 mod materials;
 mod real_materials;

@@ -7,6 +7,8 @@ use super::{Light, names::NameReader};
 /// The description of one field of [`Light`]. See [`Light::FIELDS`].
 #[derive(Debug, Clone, Copy)]
 pub struct Field {
+    /// Its place in [`Light::FIELDS`].
+    pub index: usize,
     /// Its name here.
     pub name: &'static str,
     /// Its names in SoulsFormats and Smithbox, where they differ by more than spelling.
@@ -20,12 +22,32 @@ pub struct Field {
     /// What it does.
     pub meaning: &'static str,
     pub(super) get: for<'a> fn(&'a Light) -> Value<'a>,
+    pub(super) set: fn(&mut Light, Value<'_>) -> Option<()>,
 }
 
 impl Field {
     /// This field's value in `light`.
     pub fn get<'a>(&self, light: &'a Light) -> Value<'a> {
         (self.get)(light)
+    }
+
+    /// Sets this field of `light`; nothing if `value` is of another type or does not fit.
+    pub fn set(&self, light: &mut Light, value: Value<'_>) -> Option<()> {
+        (self.set)(light, value)
+    }
+
+    /// Gives `to` the value that `from` has.
+    pub fn copy(&self, from: &Light, to: &mut Light) {
+        self.set(to, self.get(from));
+    }
+
+    /// Whether two lights would store the same bytes here: -0 is not 0, and a NaN is itself.
+    pub fn same(&self, a: &Light, b: &Light) -> bool {
+        match (self.get(a), self.get(b)) {
+            (Value::Float(a), Value::Float(b)) => a.to_bits() == b.to_bits(),
+            (Value::Vector(a), Value::Vector(b)) => a.map(f32::to_bits) == b.map(f32::to_bits),
+            (a, b) => a == b,
+        }
     }
 }
 
@@ -78,6 +100,9 @@ pub enum LightKind {
 }
 
 impl LightKind {
+    /// All three.
+    pub const ALL: [Self; 3] = [Self::Point, Self::Spot, Self::Directional];
+
     /// `point`, `spot` or `directional`.
     pub fn name(self) -> &'static str {
         match self {
@@ -110,11 +135,12 @@ pub(super) trait Stored: Sized {
     fn read(bytes: &[u8], names: &mut NameReader<'_>) -> Result<Self, String>;
     fn write(&self, bytes: &mut [u8], name_offsets: &mut impl Iterator<Item = u32>);
     fn value(&self) -> Value<'_>;
+    fn from_value(value: Value<'_>) -> Option<Self>;
 }
 
 /// Implements [`Stored`] for a type that any `$size` bytes are a value of.
 macro_rules! stored {
-    ($type:ty, $size:expr, |$bytes:ident| $read:expr, |$this:ident| $write:expr, $value:expr) => {
+    ($type:ty, $size:expr, |$bytes:ident| $read:expr, |$this:ident| $write:expr, $variant:ident($value:expr)) => {
         impl Stored for $type {
             const SIZE: usize = $size;
 
@@ -131,29 +157,33 @@ macro_rules! stored {
 
             fn value(&self) -> Value<'_> {
                 let $this = self;
-                $value
+                Value::$variant($value)
+            }
+
+            fn from_value(value: Value<'_>) -> Option<Self> {
+                if let Value::$variant(inner) = value { Self::try_from(inner).ok() } else { None }
             }
         }
     };
     (integers $($type:ty),*) => {$(
         stored!($type, size_of::<$type>(), |bytes| <$type>::from_le_bytes(bytes),
-            |this| this.to_le_bytes(), Value::Integer((*this).into()));
+            |this| this.to_le_bytes(), Integer((*this).into()));
     )*};
     (bytes $($size:literal),*) => {$(
-        stored!([u8; $size], $size, |bytes| bytes, |this| *this, Value::Bytes(this));
+        stored!([u8; $size], $size, |bytes| bytes, |this| *this, Bytes(this));
     )*};
 }
 
 stored!(integers u8, i8, u16, u32, i32);
 stored!(bytes 3, 4, 16);
-stored!(Flag, 1, |byte| Flag(byte), |this| this.0, Value::Flag(*this));
-stored!(f32, 4, |bytes| f32::from_le_bytes(bytes), |this| this.to_le_bytes(), Value::Float(*this));
+stored!(Flag, 1, |byte| Flag(byte), |this| this.0, Flag(*this));
+stored!(f32, 4, |bytes| f32::from_le_bytes(bytes), |this| this.to_le_bytes(), Float(*this));
 stored!(
     [f32; 3],
     12,
     |bytes| <[[u8; 4]; 3]>::map(bytes, f32::from_le_bytes),
     |this| this.map(f32::to_le_bytes),
-    Value::Vector(*this)
+    Vector(*this)
 );
 
 impl Stored for LightKind {
@@ -176,6 +206,10 @@ impl Stored for LightKind {
     fn value(&self) -> Value<'_> {
         Value::Kind(*self)
     }
+
+    fn from_value(value: Value<'_>) -> Option<Self> {
+        if let Value::Kind(kind) = value { Some(kind) } else { None }
+    }
 }
 
 impl Stored for String {
@@ -193,5 +227,9 @@ impl Stored for String {
 
     fn value(&self) -> Value<'_> {
         Value::Text(self)
+    }
+
+    fn from_value(value: Value<'_>) -> Option<Self> {
+        if let Value::Text(text) = value { Some(text.into()) } else { None }
     }
 }

@@ -64,7 +64,13 @@ impl Layout {
         self as usize
     }
 
-    pub(super) fn with_record_size(size: usize) -> Option<Self> {
+    /// Whether its records are long enough for `field`.
+    pub fn holds(self, field: &super::Field) -> bool {
+        self.offset_of(field.offset) < self.record_size()
+    }
+
+    /// The layout whose records have `size` bytes.
+    pub fn with_record_size(size: usize) -> Option<Self> {
         let all = [Self::Narrow, Self::Short, Self::Standard, Self::Extended];
         all.into_iter().find(|layout| layout.record_size() == size)
     }

@@ -26,6 +26,9 @@ macro_rules! declare_light {
             $(#[doc = $meaning] $(#[doc = concat!("Unit: ", $unit, ".")])? pub $name: $type,)*
         }
 
+        #[allow(non_camel_case_types)]
+        enum Index { $($name,)* }
+
         impl Default for Light {
             fn default() -> Self {
                 Self { $($name: $default,)* }
@@ -35,6 +38,7 @@ macro_rules! declare_light {
         impl Light {
             /// Every field, in file order. Together they cover each byte of a record once.
             pub const FIELDS: &[Field] = &[$(Field {
+                index: Index::$name as usize,
                 name: stringify!($name),
                 older_names: &[$($($older),+)?],
                 offset: $offset,
@@ -42,6 +46,7 @@ macro_rules! declare_light {
                 unit: concat!($($unit)?),
                 meaning: $meaning.trim_ascii(),
                 get: |light| light.$name.value(),
+                set: |light, value| Stored::from_value(value).map(|value| light.$name = value),
             }),*];
 
             /// Tells `refuse` the offset of a bad field and what is wrong with it. With no way out
@@ -195,6 +200,19 @@ declare_light! {
     0xE8 unknown_e8: i32 = 0, was "UnkE8";
     /// In 240-byte records only, and not read by the games.
     0xEC unknown_ec: i32 = 0, was "UnkEB";
+}
+
+impl Light {
+    /// Its record in the widest layout, with 0 for the offsets of its names.
+    pub fn fixed_bytes(&self) -> Record {
+        self.encode(&mut std::iter::repeat(0))
+    }
+
+    /// Whether every field is [the same](Field::same), bit for bit.
+    pub fn same(&self, other: &Self) -> bool {
+        (&self.name, &self.texture_name) == (&other.name, &other.texture_name)
+            && self.fixed_bytes() == other.fixed_bytes()
+    }
 }
 
 const _: () = {

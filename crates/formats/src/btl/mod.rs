@@ -31,6 +31,10 @@ const HEADER_SIZE: usize = 0x3C;
 const SIGNATURE: u32 = 2;
 type Header = [u32; HEADER_SIZE / 4];
 
+/// The padding of a bank's header and names, for other forms of it to carry along unread.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Leftovers(pub Vec<u8>);
+
 /// A light bank.
 #[derive(Debug, Clone)]
 pub struct Bank {
@@ -133,9 +137,45 @@ impl Bank {
     /// The fields that this bank's records hold, in file order.
     pub fn fields(&self) -> impl Iterator<Item = &'static Field> + use<> {
         let layout = self.layout;
-        Light::FIELDS
-            .iter()
-            .filter(move |field| layout.offset_of(field.offset) < layout.record_size())
+        Light::FIELDS.iter().filter(move |field| layout.holds(field))
+    }
+
+    /// A new light for this bank, with zeros in the fields that its game leaves so or lacks.
+    pub fn new_light(&self) -> Light {
+        let mut stored = Vec::new();
+        let shadow_quality = u8::from(self.version >= Version::ELDEN_RING);
+        self.layout
+            .append(&Light { shadow_quality, ..Light::default() }.fixed_bytes(), &mut stored);
+        Light::decode(&self.layout.widen(&stored), &mut NameReader::new(&[0, 0], 1), |_, _| ())
+    }
+
+    /// What its file holds that no field does; nothing if a new bank would be written just so.
+    pub fn leftovers(&self) -> Option<Leftovers> {
+        let (names, plain) = (self.names.updated(&self.lights).ok()?, NameBlock::default());
+        let mut header = self.header;
+        header[..4].fill(0);
+        header[5] = 0;
+        if header == Header::default()
+            && plain.updated(&self.lights).is_ok_and(|plain| plain == names)
+        {
+            return None;
+        }
+        header[2] = names.offsets.len() as u32;
+        let words = header.iter().chain(&names.offsets).flat_map(|word| word.to_le_bytes());
+        Some(Leftovers(words.chain(names.bytes.iter().copied()).collect()))
+    }
+
+    /// Takes back what [`Bank::leftovers`] gave, even if the lights have changed since. Nothing if
+    /// it is damaged.
+    pub fn set_leftovers(&mut self, Leftovers(bytes): &Leftovers) -> Option<()> {
+        let (header, rest) = bytes.split_at_checked(HEADER_SIZE)?;
+        let header = bytemuck::pod_read_unaligned::<Header>(header);
+        let (offsets, names) = rest.split_at_checked(4 * header[2] as usize)?;
+        (self.header, self.names) = (
+            header,
+            NameBlock { bytes: names.to_vec(), offsets: bytemuck::pod_collect_to_vec(offsets) },
+        );
+        Some(())
     }
 }
 

@@ -5,7 +5,7 @@ use std::{borrow::Cow, collections::HashMap};
 use super::{HEADER_SIZE, Light, MAX_NAME_LENGTH};
 use crate::Error;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(super) struct NameBlock {
     pub bytes: Vec<u8>,
     /// Two for each light: its name's, then its projected texture's, where 0 means none.

@@ -22,7 +22,6 @@ pub(crate) use backend::Drawer;
 use drawing::Backends;
 pub use drawing::Measurement;
 use framing::Set;
-pub(crate) use notes::Fault;
 pub use options::{Backend, Geometry, MAX_FRAME_PIXELS, Options};
 pub use picture::{DEFAULT_SAMPLES, Show};
 

@@ -1,12 +1,11 @@
 //! What the user should know about a frame.
 
-use soulslight_engine::{Light, LightSet, MAX_RECORDS, Shape};
+use std::collections::BTreeMap;
+
+use soulslight_engine::{LightSet, MAX_RECORDS};
 
 use super::Preview;
-use crate::Result;
-
-/// Past this many lights with one fault, the rest are only counted.
-const MOST_NAMED: usize = 8;
+use crate::{Result, edit::Problem, report::name_lights};
 
 impl Preview {
     /// Whatever makes this frame differ from what the user may expect, a sentence each.
@@ -52,81 +51,16 @@ impl Preview {
         }
 
         drawn.sort_unstable();
-        for fault in Fault::ALL {
-            let faulty = |&&index: &&usize| Fault::of(&self.lights[index]) == Some(fault);
-            let found: Vec<usize> = drawn.iter().filter(faulty).copied().collect();
-            if !found.is_empty() {
-                notes.push(format!("{}: {}", name_lights(&found), fault.effect()));
-            }
+        let mut broken: BTreeMap<Problem, Vec<usize>> = BTreeMap::new();
+        for (problem, index) in drawn
+            .into_iter()
+            .filter_map(|index| Some((Problem::breaking(&self.lights[index])?, index)))
+        {
+            broken.entry(problem).or_default().push(index);
         }
+        notes.extend(broken.iter().map(|(problem, lights)| {
+            format!("{}: {}", name_lights(lights), problem.describe()[1])
+        }));
         Ok(notes)
-    }
-}
-
-/// Such as `light 3`, or `lights 1, 2 and 40 more`.
-pub(crate) fn name_lights(indices: &[usize]) -> String {
-    let named: Vec<String> = indices.iter().take(MOST_NAMED).map(usize::to_string).collect();
-    match (indices.len(), named.join(", ")) {
-        (1, named) => format!("light {named}"),
-        (..=MOST_NAMED, named) => format!("lights {named}"),
-        (count, named) => format!("lights {named} and {} more", count - MOST_NAMED),
-    }
-}
-
-/// A value on which the game's arithmetic breaks down.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Fault {
-    NotFinite,
-    NoRadius,
-    NoSourceRadius,
-    NearPlanePastRange,
-}
-
-impl Fault {
-    const ALL: [Self; 4] =
-        [Self::NotFinite, Self::NoRadius, Self::NoSourceRadius, Self::NearPlanePastRange];
-
-    pub fn of(light: &Light) -> Option<Self> {
-        let cone = if let Shape::Spot(cone) = light.shape { Some(cone) } else { None };
-        let numbers = [
-            light.radius,
-            light.source_radius,
-            light.translucency_strength,
-            light.translucency_exponent,
-            light.view_distance,
-            light.exposure_weight,
-            light.shadow.map_or(0.0, |shadow| shadow.strength),
-        ];
-        let finite = numbers.iter().all(|number| number.is_finite())
-            && [light.position, light.diffuse, light.specular]
-                .iter()
-                .all(|vector| vector.is_finite())
-            && cone.is_none_or(|cone| {
-                cone.axes.is_finite()
-                    && cone.half_slopes.iter().chain([&cone.near]).all(|x| x.is_finite())
-            });
-        [
-            (!finite, Self::NotFinite),
-            (light.radius <= 0.0, Self::NoRadius),
-            (light.source_radius <= 0.0, Self::NoSourceRadius),
-            (cone.is_some_and(|cone| cone.near >= light.radius), Self::NearPlanePastRange),
-        ]
-        .into_iter()
-        .find_map(|(holds, fault)| holds.then_some(fault))
-    }
-
-    pub fn effect(self) -> &'static str {
-        match self {
-            Self::NotFinite => {
-                "a value is infinite or not a number; a record that holds one is not drawn"
-            }
-            Self::NoRadius => "the radius is not above 0, and the game divides by it",
-            Self::NoSourceRadius => {
-                "the source radius (0xA4) is not above 0, and the game divides by it"
-            }
-            Self::NearPlanePastRange => {
-                "the near plane is not inside the radius, which turns the game's near test round"
-            }
-        }
     }
 }

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use soulslight_formats::{
     Source,
     binder::{Binder, MAX_UNPACKED_SIZE, Member},
-    btl::Bank,
     dcx,
     dxbc::Program,
     file_name, file_stem,
@@ -15,7 +14,7 @@ use soulslight_formats::{
 
 use super::{BankReport, Listing, Report};
 use crate::{
-    BankFile, DEMO, Error, Result, error::InFile, files, materials::MaterialFile, spelling,
+    BankFile, DEMO, Error, Form, Result, error::InFile, files, materials::MaterialFile, spelling,
 };
 
 /// What kind of file some first bytes begin.
@@ -23,6 +22,8 @@ use crate::{
 pub enum FileKind {
     /// A light bank.
     Bank,
+    /// A folder.
+    Folder,
     /// A BND4.
     Binder,
     /// An MTD or a MATBIN, or the XML of one.
@@ -36,8 +37,12 @@ pub enum FileKind {
 impl FileKind {
     /// The kind of the file at `path`, once it is out of any DCX.
     pub fn of(path: &Path) -> Result<Self> {
-        if path.as_os_str() == DEMO {
+        if path.as_os_str() == DEMO
+            || Form::named_by(path).is_some_and(|form| form != Form::Dcx) && !path.is_dir()
+        {
             Ok(Self::Bank)
+        } else if path.is_dir() {
+            Ok(Self::Folder)
         } else if files::name_ends_with(path, ".xml") {
             Ok(Self::Material)
         } else {
@@ -51,14 +56,14 @@ impl FileKind {
     fn of_contents(contents: &dyn Source, path: &Path) -> Result<Self> {
         type Matches = fn(&[u8]) -> bool;
         let kinds: [(Matches, &str, Self); 6] = [
-            (Bank::matches, ".btl", Self::Bank),
             (Binder::matches, "bnd", Self::Binder),
             (Definition::matches, ".mtd", Self::Material),
             (Definition::matches, ".matbin", Self::Material),
             (Metaparam::matches, ".metaparam", Self::Metaparam),
             (Program::matches, "po", Self::Program),
+            (|bytes| Form::shown_by(bytes).is_some(), ".btl", Self::Bank),
         ];
-        let start = contents.start(64).in_file(path)?;
+        let start = contents.start(2048).in_file(path)?;
         // A file too damaged to tell is left to the reader that its name suggests.
         let by_name = || kinds.iter().find(|kind| files::name_ends_with(path, kind.1));
         let found = kinds.iter().find(|kind| kind.0(&start)).or_else(by_name);
@@ -82,6 +87,7 @@ pub fn describe(path: &Path, members: &[String], light: Option<usize>) -> Result
             FileKind::Bank => {
                 return Ok(Box::new(BankReport::new(BankFile::open(path)?, path, light)?));
             }
+            FileKind::Folder => return Ok(Box::new(super::edits::census(path)?)),
             FileKind::Material => {
                 return Ok(Box::new(Listing::from(&MaterialFile::open(path)?.definition()?)));
             }
@@ -116,7 +122,7 @@ pub fn describe(path: &Path, members: &[String], light: Option<usize>) -> Result
         FileKind::Material => Definition::parse(bytes).map(|it| Listing::from(&it)),
         _ => {
             return Ok(Box::new(BankReport::new(
-                BankFile::from_bytes(bytes).in_file(&path)?,
+                BankFile::from_bytes(bytes, &path)?,
                 &path,
                 light,
             )?));

@@ -10,7 +10,7 @@ use super::{
     Report, json,
     table::{Table, counted, rounded},
 };
-use crate::{BankFile, Result, preview::light_of};
+use crate::{BankFile, Result, preview::light_of, text::Key};
 
 /// A bank as a table of its lights, or one light with every field.
 #[derive(Debug, Clone)]
@@ -55,8 +55,12 @@ impl fmt::Display for BankReport {
         if let Some(index) = self.light {
             for field in bank.fields() {
                 let offset = format!("{:#04X}", bank.layout.offset_of(field.offset));
-                let value = format!("{} {}", field.get(&bank.lights[index]), field.unit);
-                table.row([&offset, field.name, &value]);
+                let (key, unit) = (Key::of(field), field.unit.replace("radians", "degrees"));
+                table.row([
+                    offset,
+                    key.to_string(),
+                    format!("{} {unit}", key.show(&bank.lights[index])),
+                ]);
             }
             return write!(out, "{table}");
         }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use soulslight_engine::LightRecord;
-use soulslight_formats::btl::{self, Bank, Flag};
+use soulslight_formats::btl::Bank;
 
 use crate::Preview;
 
@@ -32,19 +32,10 @@ pub fn record(record: &impl LightRecord) -> impl Iterator<Item = (&'static str, 
 
 /// A bank light: its index, then every field that its bank holds.
 pub fn light(bank: &Bank, index: usize) -> Value {
-    let fields = bank.fields().map(|field| {
-        let value = match field.get(&bank.lights[index]) {
-            btl::Value::Flag(flag @ Flag(0 | 1)) => flag.is_set().into(),
-            btl::Value::Flag(Flag(byte)) => byte.into(),
-            btl::Value::Integer(integer) => integer.into(),
-            btl::Value::Float(float) => number(float),
-            btl::Value::Vector(vector) => numbers(&vector),
-            btl::Value::Bytes(bytes) if bytes.len() <= 4 => bytes.into(),
-            text => text.to_string().into(),
-        };
-        (field.name, value)
-    });
-    [("index", index.into())].into_iter().chain(fields).collect()
+    [("index".into(), index.into())]
+        .into_iter()
+        .chain(crate::text::json::light(bank, &bank.lights[index]))
+        .collect()
 }
 
 pub fn camera(preview: &Preview) -> Value {

@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde_json::{Value, json};
 use soulslight_cpu::SortedLights;
-use soulslight_engine::{LightRecord, LightSet, PointRecord, Shape, SpotRecord, Unlisted};
+use soulslight_engine::{LightRecord, LightSet, PointRecord, SpotRecord, Unlisted};
 use soulslight_scene::Camera;
 
 use super::{
@@ -12,7 +12,8 @@ use super::{
 };
 use crate::{
     Preview, Result,
-    preview::{Fault, light_of},
+    edit::{Problem, is_clipped},
+    preview::light_of,
 };
 
 /// Whether a light has a record in a frame, why not, and what the record holds.
@@ -80,7 +81,9 @@ impl Preview {
         });
         let alone = light_type.is_some_and(|kind| !renderer.frame.passes.tiles(kind));
 
-        let mut remarks = Vec::from_iter(Fault::of(&light).map(|fault| fault.effect().to_owned()));
+        let mut remarks = Vec::from_iter(
+            Problem::breaking(&light).map(|problem| problem.describe()[1].to_owned()),
+        );
         let mut remark = |holds: bool, text: &str| remarks.extend(holds.then(|| text.to_owned()));
         remark(alone, "a per-light pass draws it, so opaque surfaces do not need its bit 31");
         remark(no_room, "it casts shadows, but nearer lights have filled the atlas");
@@ -96,11 +99,7 @@ impl Preview {
             0.0 < fade && fade < 1.0,
             &format!("distance fades its diffuse colour to {fade:.3} of the stored one"),
         );
-        remark(
-            !alone
-                && matches!(light.shape, Shape::Spot(cone) if cone.half_slopes[0] > cone.half_slopes[1]),
-            "it is wider than tall, and the game's cull sphere fits only the vertical angle, so its sides may be cut off",
-        );
+        remark(!alone && is_clipped(&light), Problem::SpotClipped.describe()[1]);
         remark(
             stored.lighting_model == 1,
             "byte 0xA0 asks for an older fall-off, which is not drawn here",

@@ -3,6 +3,7 @@
 mod any_file;
 mod bank;
 mod buffer;
+mod edits;
 mod frame;
 pub(crate) mod json;
 mod light;
@@ -14,10 +15,12 @@ mod verdict;
 
 pub use any_file::{FileKind, describe};
 pub use bank::BankReport;
+pub use edits::{CheckReport, EditReport};
 pub use frame::FrameReport;
 pub use light::LightReport;
 pub use listing::Listing;
 pub use pixel::{Contribution, PixelReport};
+pub(crate) use table::{counted, name_lights};
 
 /// Something to tell the user. Its [`Display`](std::fmt::Display) text ends with a line break.
 pub trait Report: std::fmt::Display {

@@ -68,3 +68,15 @@ pub(crate) fn camera_flags(Camera { eye, target, fov }: Camera) -> String {
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// Such as `light 3`, or `lights 1, 2 and 40 more`.
+pub(crate) fn name_lights(indices: &[usize]) -> String {
+    /// Past this many, the rest are only counted.
+    const MOST_NAMED: usize = 8;
+    let named: Vec<String> = indices.iter().take(MOST_NAMED).map(usize::to_string).collect();
+    match (indices.len(), named.join(", ")) {
+        (1, named) => format!("light {named}"),
+        (..=MOST_NAMED, named) => format!("lights {named}"),
+        (count, named) => format!("lights {named} and {} more", count - MOST_NAMED),
+    }
+}

@@ -1,0 +1,28 @@
+use std::{path::PathBuf, process::ExitCode};
+
+use clap::Args;
+use soulslight::{BankFile, edit};
+
+use crate::{Outcome, output::Format};
+
+/// Compare two banks by light and by field. Exits with 1 if they differ
+#[derive(Args)]
+pub struct Diff {
+    /// A light bank in any form, or `demo`
+    old: PathBuf,
+
+    /// Another
+    new: PathBuf,
+
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Diff {
+    pub fn run(self) -> Outcome {
+        let diff =
+            edit::Diff::new(&BankFile::open(self.old)?.bank, &BankFile::open(self.new)?.bank);
+        self.format.print(&diff)?;
+        Ok(ExitCode::from(u8::from(!diff.is_empty())))
+    }
+}

@@ -1,0 +1,120 @@
+//! Choosing lights.
+
+use std::{cmp::Ordering, ops::RangeInclusive, str::FromStr};
+
+use glam::Vec3;
+use soulslight_formats::btl::{Light, LightKind, Value};
+use wildmatch::WildMatch;
+
+use crate::text::{Cell, Key};
+
+/// The lights that meet every condition that is given; all of them, if none is.
+#[derive(Debug, Clone, Default)]
+pub struct Selection {
+    /// Its index is in one of these.
+    pub indices: Vec<RangeInclusive<usize>>,
+    /// Its whole name fits this, in any letter case; `*` is any text and `?` any one character.
+    pub name: Option<String>,
+    /// It is of this type.
+    pub kind: Option<LightKind>,
+    /// It stands within this many metres of this point, in the bank's own frame.
+    pub near: Option<(Vec3, f32)>,
+    /// Each of these holds.
+    pub comparisons: Vec<Comparison>,
+}
+
+impl Selection {
+    /// Whether it has no condition.
+    pub fn is_everything(&self) -> bool {
+        self.indices.is_empty()
+            && self.name.is_none()
+            && self.kind.is_none()
+            && self.near.is_none()
+            && self.comparisons.is_empty()
+    }
+
+    /// The indices of the chosen lights, in order.
+    pub fn of(&self, lights: &[Light]) -> Vec<usize> {
+        let pattern = self.name.as_deref().map(WildMatch::new_case_insensitive);
+        let chosen = |&(index, light): &(usize, &Light)| {
+            (self.indices.is_empty() || self.indices.iter().any(|range| range.contains(&index)))
+                && pattern.as_ref().is_none_or(|pattern| pattern.matches(&light.name))
+                && self.kind.is_none_or(|kind| kind == light.kind)
+                && self.near.is_none_or(|(point, distance)| {
+                    point.distance(light.position.into()) <= distance
+                })
+                && self.comparisons.iter().all(|comparison| comparison.holds(light))
+        };
+        lights.iter().enumerate().filter(chosen).map(|(index, _)| index).collect()
+    }
+}
+
+/// A test of one field, such as `radius>=5`, `baked=false` or `position.y<10`.
+#[derive(Debug, Clone)]
+pub struct Comparison {
+    key: Key,
+    operator: &'static str,
+    /// Holds the value, so that it is rounded as a stored one is.
+    example: Light,
+}
+
+impl FromStr for Comparison {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (key, operator, value) =
+            split(text, &["<=", ">=", "!=", "==", "=", "<", ">"], "radius>5")?;
+        let mut example = Light::default();
+        key.set(&mut example, &cells(key, value))?;
+        if operator.contains(['<', '>'])
+            && (key.parts().len() > 1 || matches!(key.get(&example), Cell::Text(_)))
+        {
+            return Err(format!(
+                "`{key}` is not one number, so it can only be tested with = and !="
+            ));
+        }
+        Ok(Self { key, operator, example })
+    }
+}
+
+impl Comparison {
+    /// Whether `light` passes.
+    pub fn holds(&self, light: &Light) -> bool {
+        let order = |part: Key| match (part.get(light), part.get(&self.example)) {
+            (Cell::Text(a), Cell::Text(b)) => (a == b).then_some(Ordering::Equal),
+            (a, b) => a.number()?.partial_cmp(&b.number()?),
+        };
+        let equal = || self.key.parts().all(|part| order(part) == Some(Ordering::Equal));
+        match self.operator {
+            "=" | "==" => equal(),
+            "!=" => !equal(),
+            "<" => order(self.key).is_some_and(Ordering::is_lt),
+            "<=" => order(self.key).is_some_and(Ordering::is_le),
+            ">" => order(self.key).is_some_and(Ordering::is_gt),
+            _ => order(self.key).is_some_and(Ordering::is_ge),
+        }
+    }
+}
+
+/// A field's name, the first of `operators` after it, and the rest.
+pub(super) fn split<'a>(
+    text: &'a str,
+    operators: &[&'static str],
+    example: &str,
+) -> Result<(Key, &'static str, &'a str), String> {
+    let at = |(at, _): (usize, char)| {
+        Some((at, *operators.iter().find(|operator| text[at..].starts_with(**operator))?))
+    };
+    let (at, operator) = text.char_indices().find_map(at).ok_or_else(|| {
+        format!("expected a field, one of {}, and a value, such as {example}", operators.join(" "))
+    })?;
+    Ok((Key::parse(text[..at].trim())?, operator, &text[at + operator.len()..]))
+}
+
+/// A typed value's parts. A name is one part whatever is in it.
+pub(super) fn cells(key: Key, text: &str) -> Vec<Cell<'static>> {
+    let is_name = matches!(key.field.get(&Light::default()), Value::Text(_));
+    text.split(|letter| letter == ',' && !is_name)
+        .map(|part| Cell::Text(part.to_owned().into()))
+        .collect()
+}

@@ -1,0 +1,147 @@
+//! Banks as TOML, JSON and CSV. `docs/editing.md` shows each form.
+//!
+//! Errors are sentences that give the line, and for CSV the cell; whoever opened the file adds its
+//! name.
+
+mod cell;
+pub mod csv;
+mod document;
+pub mod json;
+mod key;
+pub mod toml;
+
+pub use cell::Cell;
+pub use key::Key;
+use soulslight_formats::btl::{Bank, Layout, Light, Version};
+
+/// The version of the text forms.
+const FORMAT_VERSION: i64 = 1;
+
+/// A light as a text form gives it, before its bank's version is known.
+#[derive(Clone)]
+struct Draft {
+    light: Light,
+    /// For each field, a bit for each component that was given.
+    given: [u8; Light::FIELDS.len()],
+}
+
+impl Draft {
+    fn new() -> Self {
+        Self { light: Light::default(), given: [0; _] }
+    }
+
+    fn set(&mut self, key: Key, cells: &[Cell<'_>]) -> Result<(), String> {
+        let given = &mut self.given[key.field.index];
+        if *given & key.bits() != 0 {
+            return Err(format!("`{key}` is given twice"));
+        }
+        *given |= key.bits();
+        key.set(&mut self.light, cells)
+    }
+}
+
+/// What a text form says of the bank as a whole.
+#[derive(Default, Clone, Copy, PartialEq)]
+struct Heading {
+    version: Option<Version>,
+    layout: Option<Layout>,
+}
+
+impl Heading {
+    const NAMES: [&str; 4] = ["format", "version", "record_size", "game"];
+
+    /// `name` is one of [`Heading::NAMES`].
+    fn set(&mut self, name: &str, cell: &Cell<'_>) -> Result<(), String> {
+        let number = cell.integer().and_then(|number| u32::try_from(number).ok());
+        let wrong = |expected: &str| format!("`{name}` is \"{cell}\", expected {expected}");
+        let old = *self;
+        match name {
+            "format" if cell.integer() == Some(FORMAT_VERSION) => {}
+            "format" => {
+                return Err(wrong(&format!("{FORMAT_VERSION}; a newer soulslight may read it")));
+            }
+            "version" => {
+                self.version = Some(
+                    number
+                        .and_then(Version::new)
+                        .ok_or_else(|| wrong("1, 2, 5, 6, 15, 16, 18 or 19"))?,
+                )
+            }
+            "record_size" => {
+                self.layout = Some(
+                    number
+                        .and_then(|size| Layout::with_record_size(size as usize))
+                        .ok_or_else(|| wrong("192, 200, 232 or 240"))?,
+                )
+            }
+            _ => {
+                let games = [("sekiro", Version::SEKIRO), ("eldenring", Version::ELDEN_RING)];
+                let found = games
+                    .into_iter()
+                    .find(|game| game.0 == crate::spelling::plain(&cell.to_string()));
+                self.version = Some(found.ok_or_else(|| wrong("sekiro or elden-ring"))?.1);
+            }
+        }
+        let same = old.version.is_none_or(|it| Some(it) == self.version)
+            && old.layout.is_none_or(|it| Some(it) == self.layout);
+        if same {
+            Ok(())
+        } else {
+            Err(format!("`{name}` is \"{cell}\" here, but something else above"))
+        }
+    }
+
+    /// Fields that were not given take a new light's values in this version.
+    fn finish(self, drafts: Vec<Draft>) -> Result<Bank, String> {
+        let version =
+            self.version.ok_or("it has no `version`: give 16 for Sekiro or 18 for Elden Ring")?;
+        let mut bank = Bank::new(version, Vec::new());
+        bank.layout = self.layout.unwrap_or(bank.layout);
+        let (new, usual) = (bank.new_light(), Light::default());
+        let differing: Vec<_> = Light::FIELDS
+            .iter()
+            .filter(|field| !field.same(&new, &usual) || !bank.layout.holds(field))
+            .collect();
+        for (index, Draft { mut light, given }) in drafts.into_iter().enumerate() {
+            for field in &differing {
+                if given[field.index] == 0 {
+                    field.copy(&new, &mut light);
+                } else if !bank.layout.holds(field) && !field.same(&new, &light) {
+                    return Err(format!(
+                        "light {index}: this bank's records are too short to hold `{}`",
+                        Key::of(field)
+                    ));
+                }
+            }
+            bank.lights.push(light);
+        }
+        Ok(bank)
+    }
+}
+
+/// The fields that a short table shows: those that always matter, then whatever is not as in `new`.
+fn shown_keys<'a>(light: &'a Light, new: &'a Light) -> impl Iterator<Item = Key> + 'a {
+    const ALWAYS: [&str; 8] = [
+        "name",
+        "kind",
+        "position",
+        "radius",
+        "diffuse_color",
+        "diffuse_power",
+        "specular_color",
+        "specular_power",
+    ];
+    static ORDER: std::sync::LazyLock<Vec<Key>> = std::sync::LazyLock::new(|| {
+        let mut keys: Vec<Key> = Light::FIELDS.iter().map(Key::of).collect();
+        let rank = |key: &Key| {
+            ALWAYS.iter().position(|&name| name == key.field.name).unwrap_or(ALWAYS.len())
+        };
+        keys.sort_by_key(|key| (key.is_unknown(), key.field.name == "id", rank(key)));
+        keys
+    });
+    ORDER
+        .iter()
+        .enumerate()
+        .filter(|(at, key)| *at < ALWAYS.len() || !key.field.same(light, new))
+        .map(|(_, &key)| key)
+}
