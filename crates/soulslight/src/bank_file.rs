@@ -66,6 +66,7 @@ impl Form {
             (Dcx::matches(bytes), Self::Dcx),
             (Bank::matches(bytes), Self::Btl),
             (bytes.starts_with(b"glTF"), Self::Glb),
+            (start.contains("\"asset\"") && start.contains("\"generator\""), Self::Gltf),
             (lines().next().is_some_and(|line| line.starts_with('{')), Self::Json),
             (lines().any(|line| line == "[[light]]" || line.starts_with("version =")), Self::Toml),
             (start.contains("diffuse_power"), Self::Csv),

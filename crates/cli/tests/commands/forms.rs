@@ -1,10 +1,10 @@
-//! Banks as TOML, JSON and CSV.
+//! Banks as TOML, JSON, CSV and glTF.
 
 use fastrand::Rng;
 use soulslight::{
     BankFile,
     formats::btl::{Bank, Flag, Light, LightKind, Version},
-    text,
+    gltf_lights, text,
 };
 
 use crate::{build::*, corpus::*, support::*};
@@ -76,6 +76,12 @@ fn survives_every_form(bytes: &[u8]) {
     let bank = Bank::parse(bytes).unwrap();
     assert!(text::toml::read(&text::toml::write(&bank)).unwrap().to_bytes().unwrap() == bytes);
     assert!(text::json::read(&text::json::write(&bank)).unwrap().to_bytes().unwrap() == bytes);
+    for binary in [false, true] {
+        assert!(
+            gltf_lights::read(&gltf_lights::write(&bank, binary)).unwrap().to_bytes().unwrap()
+                == bytes
+        );
+    }
     assert!(same_lights(
         &BankFile::from_bytes(&text::csv::write(&bank), "a.csv".as_ref()).unwrap().bank,
         &bank

@@ -7,6 +7,7 @@ mod corpus;
 mod edits;
 mod forms;
 mod frames;
+mod gltf_lights;
 mod materials;
 mod real_materials;
 mod support;

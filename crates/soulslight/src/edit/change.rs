@@ -131,7 +131,7 @@ impl Edit {
 }
 
 /// A copy is in no baked volume, so a baked one would never be seen.
-fn copy_of(light: &Light) -> Light {
+pub(crate) fn copy_of(light: &Light) -> Light {
     Light { id: fresh_id(), baked: Light::default().baked, ..light.clone() }
 }
 

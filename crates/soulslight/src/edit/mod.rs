@@ -9,6 +9,7 @@ mod overlap;
 mod select;
 mod version;
 
+pub(crate) use change::copy_of;
 pub use change::{Action, Assignment, Edit, fresh_id};
 pub use diff::{Change, Diff};
 pub(crate) use lint::is_clipped;

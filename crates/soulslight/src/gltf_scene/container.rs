@@ -12,13 +12,22 @@ const HARMLESS_EXTENSIONS: [&str; 12] = [
 ];
 
 /// The document, and a GLB's binary chunk.
-pub(super) fn parse(bytes: &[u8]) -> Result<(Value, Option<&[u8]>)> {
+pub(crate) fn parse(bytes: &[u8]) -> Result<(Value, Option<&[u8]>)> {
     let (text, chunk) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
     let text = text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(text);
     let document = serde_json::from_slice(text).map_err(|error| {
         Error::new("not glTF", format!("{error} of its JSON; export it as glTF 2.0"))
     })?;
     Ok((document, chunk))
+}
+
+/// A GLB of a document that has no buffers.
+pub(crate) fn glb(mut text: Vec<u8>) -> Vec<u8> {
+    text.resize(text.len().next_multiple_of(4), b' ');
+    let [version, whole, chunk] =
+        [2, text.len() + 20, text.len()].map(|it| (it as u32).to_le_bytes());
+    text.splice(..0, [*b"glTF", version, whole, chunk, *b"JSON"].into_iter().flatten());
+    text
 }
 
 fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
@@ -41,7 +50,7 @@ fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
 }
 
 /// Refuses other versions, and required extensions that hide data from us.
-pub(super) fn check_support(root: &Object) -> Result<()> {
+pub(crate) fn check_support(root: &Object) -> Result<()> {
     let version: &str = root.need("asset.version")?;
     if !version.starts_with("2.") {
         return Err(Error::new(root, format!("it is version {version:?}; export it as glTF 2.0")));

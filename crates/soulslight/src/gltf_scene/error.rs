@@ -1,6 +1,6 @@
 use std::fmt::Display;
 
-pub(super) type Result<T> = std::result::Result<T, Error>;
+pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 /// Why a glTF file cannot be read. The caller adds the file's own path.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -13,12 +13,12 @@ pub struct Error {
 }
 
 impl Error {
-    pub(super) fn new(place: impl Display, problem: impl Display) -> Self {
+    pub(crate) fn new(place: impl Display, problem: impl Display) -> Self {
         Self { place: place.to_string(), problem: problem.to_string() }
     }
 
     /// The file breaks the specification.
-    pub(super) fn invalid(place: impl Display, problem: impl Display) -> Self {
+    pub(crate) fn invalid(place: impl Display, problem: impl Display) -> Self {
         Self::new(place, format!("{problem}; export the file again"))
     }
 }

@@ -9,7 +9,7 @@ use super::{Error, Result};
 
 /// One object of the document, which displays as its place: `mesh 3 "Wall", primitive 0`.
 #[derive(Clone)]
-pub(super) struct Object<'a> {
+pub(crate) struct Object<'a> {
     /// Its position in its array.
     pub index: usize,
     value: &'a Value,

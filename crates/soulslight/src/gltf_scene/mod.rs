@@ -4,7 +4,7 @@
 //! fault elsewhere in the file, such as in an animation, does not matter.
 
 mod accessor;
-mod container;
+pub(crate) mod container;
 mod error;
 mod images;
 mod json;
@@ -21,16 +21,16 @@ use rayon::prelude::*;
 use soulslight_scene::{Camera, Instance, Scene};
 
 pub use error::Error;
-use error::Result;
+pub(crate) use error::Result;
 use images::Textures;
-use json::Object;
+pub(crate) use json::Object;
 use material::Surface;
-use nodes::Hierarchy;
+pub(crate) use nodes::Hierarchy;
 use pose::Pose;
 use source::Source;
 
 /// Between glTF's frame and the games', either way.
-const MIRROR: Vec3 = Vec3::new(1.0, 1.0, -1.0);
+pub(crate) const MIRROR: Vec3 = Vec3::new(1.0, 1.0, -1.0);
 
 /// What a glTF file holds, in metres, in the games' world frame: left-handed, +Y up.
 #[derive(Debug, Clone)]
@@ -109,7 +109,7 @@ pub fn load(path: &Path) -> std::result::Result<Import, Error> {
 }
 
 /// Unlike rayon's own collecting of results, this gives the first error in order, on every run.
-fn in_parallel<I: IntoParallelIterator, T: Send, C: FromIterator<T>>(
+pub(crate) fn in_parallel<I: IntoParallelIterator, T: Send, C: FromIterator<T>>(
     items: I,
     work: impl Fn(I::Item) -> Result<T> + Send + Sync,
 ) -> Result<C> {

@@ -5,7 +5,7 @@ use soulslight_scene::{Camera, Scene};
 
 use super::{MIRROR, Object, Result, Source, accessor::Accessor};
 
-pub(super) struct Hierarchy<'a> {
+pub(crate) struct Hierarchy<'a> {
     /// From every node to the world, in glTF's frame.
     pub worlds: Vec<Mat4>,
     /// The scene's visible nodes, each before its children.
@@ -61,8 +61,13 @@ impl<'a> Hierarchy<'a> {
         Ok(Self { worlds, shown })
     }
 
+    /// From the node to the world, in the games' frame.
+    pub fn world(&self, node: &Object) -> Result<Affine3A> {
+        mirrored(node, self.worlds[node.index])
+    }
+
     /// From the node's mesh to the world, in the games' frame, for each copy of it.
-    pub fn placements(
+    pub(super) fn placements(
         &self,
         source: &Source,
         node: &Object,
@@ -78,7 +83,7 @@ impl<'a> Hierarchy<'a> {
         for node in &self.shown {
             let Some(camera) = node.follow("camera", "cameras")? else { continue };
             let Some(fov) = camera.get::<f32>("perspective.yfov")? else { continue };
-            let world = mirrored(node, self.worlds[node.index])?;
+            let world = self.world(node)?;
             let eye = Vec3::from(world.translation);
             let distance = eye.distance(scene.bounds().center());
             let distance = if distance.is_finite() { distance.max(1.0) } else { 1.0 };

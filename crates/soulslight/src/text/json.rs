@@ -1,11 +1,12 @@
 //! The form for programs: the same names as TOML's, with one line for each light.
 
-use rayon::prelude::*;
+use std::fmt::Write;
+
 use serde_json::Value;
 use soulslight_formats::btl::{Bank, Light};
 
 use super::{
-    FORMAT_VERSION, Key,
+    FORMAT_VERSION, Key, append_each,
     document::{Document, LEFTOVERS, encode_leftovers},
 };
 
@@ -19,20 +20,43 @@ pub fn light(bank: &Bank, light: &Light) -> serde_json::Map<String, Value> {
     bank.fields().map(Key::of).map(|key| (key.to_string(), key.to_json(light))).collect()
 }
 
+/// The same as text, which is several times faster than by way of a map.
+fn object(bank: &Bank, light: &Light) -> String {
+    let mut text = String::with_capacity(2048);
+    for key in bank.fields().map(Key::of) {
+        let mark = if text.is_empty() { '{' } else { ',' };
+        write!(text, "{mark}\"{key}\":{}", key.to_json(light)).expect("a string takes any text");
+    }
+    text + "}"
+}
+
+fn heading(bank: &Bank) -> String {
+    let (version, size) = (bank.version.number(), bank.layout.record_size());
+    format!("\"format\": {FORMAT_VERSION}, \"version\": {version}, \"record_size\": {size}")
+}
+
+fn leftovers(bank: &Bank, space: &str) -> String {
+    encode_leftovers(bank)
+        .map(|text| format!(",{space}\"{LEFTOVERS}\": \"{text}\""))
+        .unwrap_or_default()
+}
+
 /// Writes a bank, so that it reads back to the same bytes.
 pub fn write(bank: &Bank) -> String {
-    let lights: Vec<String> = bank
-        .lights
-        .par_iter()
-        .with_min_len(512)
-        .map(|it| format!("\n    {}", Value::Object(light(bank, it))))
-        .collect();
-    let leftovers = encode_leftovers(bank)
-        .map(|text| format!(",\n  \"{LEFTOVERS}\": \"{text}\""))
-        .unwrap_or_default();
-    let (version, size, lights) =
-        (bank.version.number(), bank.layout.record_size(), lights.join(","));
-    format!(
-        "{{\n  \"format\": {FORMAT_VERSION},\n  \"version\": {version},\n  \"record_size\": {size},\n  \"lights\": [{lights}\n  ]{leftovers}\n}}\n"
-    )
+    let mut text = format!("{{\n  {},\n  \"lights\": [", heading(bank));
+    let line = |at, light: &Light| {
+        format!("{}\n    {}", if at > 0 { "," } else { "" }, object(bank, light))
+    };
+    append_each(&mut text, &bank.lights, line);
+    text + "\n  ]" + &leftovers(bank, "\n  ") + "\n}\n"
+}
+
+/// A bank like this one with only `light` in it, on one line.
+pub(crate) fn alone(bank: &Bank, light: &Light) -> String {
+    format!("{{{}, \"lights\": [{}]}}", heading(bank), object(bank, light))
+}
+
+/// All of the bank but its lights, on one line.
+pub(crate) fn without_lights(bank: &Bank) -> String {
+    format!("{{{}{}}}", heading(bank), leftovers(bank, " "))
 }

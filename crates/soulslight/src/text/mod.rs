@@ -12,6 +12,7 @@ pub mod toml;
 
 pub use cell::Cell;
 pub use key::Key;
+use rayon::prelude::*;
 use soulslight_formats::btl::{Bank, Layout, Light, Version};
 
 /// The version of the text forms.
@@ -116,6 +117,19 @@ impl Heading {
             bank.lights.push(light);
         }
         Ok(bank)
+    }
+}
+
+/// Adds the text of each light and its index. Batches keep the pieces from doubling the memory.
+pub(crate) fn append_each(
+    text: &mut String,
+    lights: &[Light],
+    piece: impl Fn(usize, &Light) -> String + Sync,
+) {
+    const BATCH: usize = 4096;
+    for (batch, lights) in lights.chunks(BATCH).enumerate() {
+        let lights = lights.par_iter().with_min_len(256).enumerate();
+        text.par_extend(lights.map(|(at, light)| piece(batch * BATCH + at, light)));
     }
 }
 

@@ -2,12 +2,11 @@
 
 use std::fmt::Write;
 
-use rayon::prelude::*;
 use soulslight_formats::btl::{Bank, Light};
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value};
 
 use super::{
-    Cell, FORMAT_VERSION, Key,
+    Cell, FORMAT_VERSION, Key, append_each,
     document::{Document, LEFTOVERS, OTHER, encode_leftovers},
     shown_keys,
 };
@@ -68,12 +67,12 @@ pub fn write(bank: &Bank) -> String {
         text += &format!("{LEFTOVERS_NOTE}\n{LEFTOVERS} = \"{leftovers}\"\n");
     }
     let new = bank.new_light();
-    text.par_extend(bank.lights.par_iter().with_min_len(512).map(|light| {
+    append_each(&mut text, &bank.lights, |_, light| {
         lines(light, &new).iter().fold(String::from("\n[[light]]\n"), |mut table, (key, value)| {
             writeln!(table, "{key} = {value}").expect("a string takes any text");
             table
         })
-    }));
+    });
     text
 }
 
