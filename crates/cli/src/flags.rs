@@ -3,32 +3,39 @@
 use std::{
     path::{Path, PathBuf},
     str::FromStr,
+    sync::Arc,
 };
 
 use clap::{
     Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
+use indicatif::{ProgressBar, ProgressStyle};
 use soulslight::{
     Backend, DEMO, GameFolder, Geometry, Options, Preview,
     engine::{Passes, Profile, lanes::SimdLevel, shadow::Atlas},
     glam::Vec3,
+    maps::Progress,
 };
 
 const SWITCH: [(&str, bool); 2] = [("on", true), ("off", false)];
 
 #[derive(Args)]
 pub struct FrameFlags {
-    /// A light bank in any form, or `demo`
+    /// A light bank in any form, a map's name such as m10_00_00_00, a model, or `demo`
     /// [default: the demo, or a rig of three lights for a glTF scene]
-    input: Option<PathBuf>,
+    pub input: Option<PathBuf>,
+
+    /// For a map or a model, the bank to light it with: a file, or a number such as 0002
+    #[arg(long, value_name = "BANK", help_heading = "Scene")]
+    bank: Option<PathBuf>,
 
     /// Frame light N of the bank
     #[arg(long, value_name = "N")]
     pub light: Option<usize>,
 
     /// What the lights fall on: a .glb or .gltf file, `demo` or `stage`
-    /// [default: the demo's courtyard for `demo`, otherwise the stage]
+    /// [default: the bank's own map, or else the stage]
     #[arg(long, value_name = "FILE", help_heading = "Scene")]
     scene: Option<PathBuf>,
 
@@ -95,10 +102,13 @@ pub struct FrameFlags {
     /// The vector instructions to use [default: the widest]
     #[arg(long, value_name = "LEVEL", ignore_case = true, help_heading = "Machine", value_parser = one_of(SimdLevel::available().map(|level| (level.name(), level))))]
     simd: Option<SimdLevel>,
+
+    #[command(flatten)]
+    folders: FolderFlags,
 }
 
 impl FrameFlags {
-    pub fn open(&self, backend: Backend) -> Result<Preview, Box<dyn std::error::Error>> {
+    pub fn options(&self) -> Result<Options, rayon::ThreadPoolBuildError> {
         if let Some(threads) = self.threads {
             rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
         }
@@ -106,7 +116,10 @@ impl FrameFlags {
         let (passes, time, origin) = (self.passes, self.time, self.origin);
         let atlas = self.shadows.then_some(self.shadow_size);
         let (geometry, simd) = (self.scene.as_deref().map(geometry), self.simd.unwrap_or_default());
-        let options = Options {
+        Ok(Options {
+            game_dir: self.folders.game_dir.clone(),
+            mod_dir: self.folders.mod_dir.clone(),
+            bank: self.bank.clone(),
             geometry,
             game,
             light,
@@ -121,13 +134,31 @@ impl FrameFlags {
             atlas,
             time,
             origin,
-            backend,
+            backend: self.backend.clone(),
             simd,
-        };
-        Ok(match &self.input {
-            Some(path) => Preview::open(path, &options),
-            None => Preview::without_bank(&options),
-        }?)
+            ..Options::default()
+        })
+    }
+
+    /// Opens the input, with a progress bar if standard error is a terminal.
+    pub fn open(&self, backend: Backend) -> Result<Preview, Box<dyn std::error::Error>> {
+        let bar = ProgressBar::new(0)
+            .with_style(ProgressStyle::with_template("{msg:9} {wide_bar} {pos}/{len}")?);
+        let shown = bar.clone();
+        let progress = Progress(Arc::new(move |stage, done, total| {
+            shown.set_message(stage);
+            shown.update(|state| {
+                state.set_len(total as u64);
+                state.set_pos(done as u64);
+            });
+        }));
+        let options = Options { backend, progress, ..self.options()? };
+        let preview = self
+            .input
+            .as_ref()
+            .map_or_else(|| Preview::without_bank(&options), |path| Preview::open(path, &options));
+        bar.finish_and_clear();
+        Ok(preview?)
     }
 
     /// What the picture is of.

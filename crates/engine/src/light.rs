@@ -1,6 +1,6 @@
 //! A light as the renderer holds it between frames, whatever it came from.
 
-use glam::{Mat3, Vec3};
+use glam::{Affine3A, Mat3, Vec3};
 use soulslight_formats::btl;
 
 use crate::{Flicker, shadow::Shadow};
@@ -67,6 +67,17 @@ impl Light {
     pub fn point(position: Vec3, radius: f32, color: Vec3) -> Self {
         let new = Self::from(&btl::Light::default());
         Self { position, radius, diffuse: color, specular: color, ..new }
+    }
+
+    /// This light, moved and turned by a `transform` that does not scale.
+    pub fn moved(&self, transform: &Affine3A) -> Self {
+        let shape = match self.shape {
+            Shape::Spot(cone) => {
+                Shape::Spot(Cone { axes: Mat3::from(transform.matrix3) * cone.axes, ..cone })
+            }
+            shape => shape,
+        };
+        Self { position: transform.transform_point3(self.position), shape, ..*self }
     }
 
     /// This light as a spot along the Z column of `axes`, by the rules of the game's loader.

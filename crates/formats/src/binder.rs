@@ -83,6 +83,17 @@ impl Binder {
         Ok(unpack(member, stored)?.unwrap_or_else(|| stored.to_vec()))
     }
 
+    /// The first `count` bytes of a member's contents, or all that it has.
+    pub fn start_of(&self, member: &Member, count: usize) -> Result<Vec<u8>> {
+        let start = member.range.start..member.range.end.min(member.range.start + count.max(4));
+        let mut bytes = self.data.read_within(start, &mut Vec::new())?.to_vec();
+        if dcx::Dcx::matches(&bytes) {
+            bytes = self.read(member)?;
+        }
+        bytes.truncate(count);
+        Ok(bytes)
+    }
+
     /// `work` of each member and its contents, in order. They are read and worked on in parallel.
     pub fn map<T: Send>(&self, work: impl Fn(&Member, Result<&[u8]>) -> T + Sync) -> Vec<T> {
         let batches: Vec<&[Member]> = (self.members)

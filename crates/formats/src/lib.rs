@@ -11,10 +11,14 @@ pub mod dcx;
 pub mod dds;
 pub mod dxbc;
 mod error;
+pub mod flver;
+pub mod fxr;
 pub mod material;
 pub mod metaparam;
+pub mod msb;
 mod source;
 mod text;
+pub mod tpf;
 
 pub use contain::contain;
 pub use error::{Error, Result};

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use soulslight_formats::dds::BlockFormat;
-use soulslight_scene::{Alpha, Encoding, Map, Material, Scene, Texture, Wrap};
+use soulslight_scene::{Alpha, Encoding, Map, Material, Packing, Scene, Texture, Wrap};
 use wgpu::{
     BindingResource, TextureFormat,
     util::{BufferInitDescriptor, DeviceExt},
@@ -34,7 +34,9 @@ shared_struct! {
         metal: f32,
         normal_scale: f32,
         blood_amount: f32,
-        cutoff: [f32; 4],
+        cutoff: f32,
+        game_packing: u32,
+        pad: [u32; 2],
         maps: [MapConstants; 5],
     }
 }
@@ -52,7 +54,8 @@ impl From<&Material> for MaterialConstants {
             material.maps().map(|slot| slot.as_ref().map_or(bytemuck::Zeroable::zeroed(), map));
         // Normals and finishes are numbers, whatever their texture is marked as.
         (maps[1].srgb, maps[2].srgb) = (0, 0);
-        let cutoff = [if let Alpha::Test(cutoff) = material.alpha { cutoff } else { 0.0 }; 4];
+        let cutoff = if let Alpha::Test(cutoff) = material.alpha { cutoff } else { 0.0 };
+        let (game_packing, pad) = ((material.packing == Packing::Game).into(), [0; 2]);
         let (albedo, emission) = (material.albedo.into(), material.emission.into());
         Self {
             albedo,
@@ -63,6 +66,8 @@ impl From<&Material> for MaterialConstants {
             normal_scale,
             blood_amount,
             cutoff,
+            game_packing,
+            pad,
             maps,
         }
     }

@@ -25,7 +25,7 @@ pub use camera::Camera;
 pub use frame::{Frame, MAX_FRAME_EDGE, Sample, Target};
 pub use frustum::Frustum;
 pub use image::Image;
-pub use material::{Alpha, Map, Material, Wrap};
+pub use material::{Alpha, Map, Material, Packing, Wrap};
 pub use mesh::{CLUSTER_SIZE, GROUP_SIZE, Mesh, Vertices};
 pub use rig::rig;
 pub use stage::Stage;

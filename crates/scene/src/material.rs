@@ -13,7 +13,7 @@ pub struct Material {
     /// Colour and alpha.
     pub albedo_map: Option<Map>,
     /// Red tilts the normal along the tangent and green along the bitangent (see
-    /// [`Vertices::tangents`](crate::Vertices::tangents)); 128 is flat. Blue is not read.
+    /// [`Vertices::tangents`](crate::Vertices::tangents)); 128 is flat.
     pub normal_map: Option<Map>,
     /// Scales that tilt.
     pub normal_scale: f32,
@@ -21,8 +21,10 @@ pub struct Material {
     pub gloss: f32,
     /// From 0 to 1.
     pub metal: f32,
-    /// Gloss in red, and metal in green.
+    /// Gloss and metal, as `packing` says.
     pub finish_map: Option<Map>,
+    /// Which channels hold gloss and metal.
+    pub packing: Packing,
     /// τ: 0 for most surfaces, about 0.5 for cloth and leaves, and at most 10.
     pub translucency: f32,
     /// Linear red, green and blue, in scene units before exposure.
@@ -50,6 +52,7 @@ impl Default for Material {
             gloss: 0.0,
             metal: 0.0,
             finish_map: None,
+            packing: Packing::Plain,
             translucency: 0.0,
             emission: Vec3::ZERO,
             emission_map: None,
@@ -76,6 +79,15 @@ impl Material {
     pub fn maps(&self) -> [&Option<Map>; 5] {
         [&self.albedo_map, &self.normal_map, &self.finish_map, &self.emission_map, &self.decal_map]
     }
+}
+
+/// Where a material's maps keep gloss and metal.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Packing {
+    /// In the finish map's red and green.
+    Plain,
+    /// As in the games: in the normal map's blue, and the finish map's red.
+    Game,
 }
 
 /// What a material's alpha does.

@@ -30,6 +30,7 @@ mod game_folder;
 pub mod gltf_lights;
 pub mod gltf_scene;
 mod image_file;
+pub mod maps;
 pub mod materials;
 mod preview;
 pub mod report;

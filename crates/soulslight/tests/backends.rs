@@ -136,6 +136,13 @@ fn cases() -> Vec<Case> {
     };
     let mapped = vec![
         Material {
+            normal_map: map(Encoding::Linear, Wrap::Repeat),
+            finish_map: map(Encoding::Linear, Wrap::Repeat),
+            metal: 1.0,
+            packing: soulslight::scene::Packing::Game,
+            ..base.clone()
+        },
+        Material {
             normal_map: map(Encoding::Linear, Wrap::Mirror),
             finish_map: map(Encoding::Linear, Wrap::Clamp),
             metal: 0.5,

@@ -4,8 +4,9 @@ use clap::Args;
 use soulslight::{
     engine::Profile,
     formats::material::Value,
-    materials::{BindOptions, MaterialLibrary},
-    report::Listing,
+    maps::Model,
+    materials::{BindOptions, Bound, MaterialLibrary},
+    report::{Listing, Listings},
 };
 
 use crate::{
@@ -17,7 +18,8 @@ use crate::{
 /// Show the constants that the game uploads for a material, and where each came from
 #[derive(Args)]
 pub struct Bind {
-    /// A material's name, its path in a model, a .matbin or .mtd, or WitchyBND's XML of either
+    /// A material's name, its path in a model, a .matbin or .mtd, WitchyBND's XML of
+    /// either, or a model, for all of its materials
     material: String,
 
     /// The shader family's metaparam [default: from the game's shader bundles]
@@ -52,6 +54,13 @@ impl Bind {
         let library = MaterialLibrary::new(self.folders.around(self.material.as_ref())?);
         let Self { game, metaparam, program, overrides, .. } = self;
         let options = BindOptions { game, metaparam, program, overrides, model: Vec::new() };
+        if Model::is_named_by(self.material.as_ref()) {
+            return bind_model(
+                &library.bind_model(&Model::open(self.material.as_ref())?, &options),
+                &self.format,
+                self.dump,
+            );
+        }
         let bound = library.bind(&library.open(&self.material)?, &options)?;
         self.format.print(&Listing::from(&bound))?;
         tell_notes(&bound.notes);
@@ -64,6 +73,27 @@ impl Bind {
         }
         Ok(ExitCode::SUCCESS)
     }
+}
+
+/// Each material's buffers go into a folder named by its index.
+fn bind_model(
+    materials: &[soulslight::Result<Bound>],
+    format: &Format,
+    dump: Option<PathBuf>,
+) -> Outcome {
+    format.print(&Listings(materials.iter().flatten().map(Listing::from).collect()))?;
+    let mut notes: Vec<String> =
+        materials.iter().flatten().flat_map(|bound| bound.notes.clone()).collect();
+    notes.dedup();
+    tell_notes(&notes);
+    for (index, material) in materials.iter().enumerate() {
+        match (material, &dump) {
+            (Err(error), _) => tell(format_args!("error: material {index}: {error}")),
+            (Ok(bound), Some(folder)) => bound.dump(folder.join(index.to_string()))?,
+            _ => {}
+        }
+    }
+    Ok(ExitCode::from(if materials.iter().all(Result::is_ok) { 0 } else { 2 }))
 }
 
 fn assignment(text: &str) -> Result<(String, Value), &'static str> {

@@ -9,7 +9,7 @@ use crate::{
     output::{Format, tell, tell_notes},
 };
 
-/// Draw a bank's lights, or the built-in demo
+/// Draw a bank, a map or a model, or the built-in demo
 #[derive(Args)]
 pub struct Render {
     /// The picture to write, .png or .exr

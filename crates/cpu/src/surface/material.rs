@@ -4,6 +4,7 @@ use soulslight_engine::{
     lanes::{Lanes, Vector},
     shading::blood_blend,
 };
+use soulslight_scene::Packing;
 
 use super::{
     Surface,
@@ -59,6 +60,9 @@ impl Recipe<'_> {
             let x = texels.byte(0).affine(1.0 / 127.0, -128.0 / 127.0);
             let y = texels.byte(1).affine(1.0 / 127.0, -128.0 / 127.0);
             let z = (-x.mul_add(x, y * y) + 1.0).floored_at(0.0).sqrt();
+            if material.packing == Packing::Game {
+                surface.gloss = surface.gloss * texels.channel(2);
+            }
             let [tangent, bitangent] = attributes.tangents(surface.normal);
             let tilt = tangent.mul_add(x, bitangent * y);
             surface.normal =
@@ -66,8 +70,11 @@ impl Recipe<'_> {
         }
         if let Some(map) = &material.finish_map {
             let texels = Texels::fetch(map, footprint);
-            surface.gloss = surface.gloss * texels.channel(0);
-            surface.metal = surface.metal * texels.channel(1);
+            if material.packing == Packing::Plain {
+                surface.gloss = surface.gloss * texels.channel(0);
+            }
+            surface.metal =
+                surface.metal * texels.channel(usize::from(material.packing == Packing::Plain));
         }
         if let Some(map) = &material.emission_map {
             surface.emission = surface.emission * Texels::fetch(map, footprint).color();

@@ -4,6 +4,7 @@
 use std::{
     cell::RefCell,
     ops::{Deref, Range},
+    sync::OnceLock,
 };
 
 use oozextract::Extractor;
@@ -28,6 +29,8 @@ struct Run {
 pub(super) struct Stream<S> {
     source: S,
     runs: Vec<Run>,
+    /// Headers and lists of members lie in the first run, and are asked for again and again.
+    first: OnceLock<Result<Vec<u8>>>,
 }
 
 impl<S: Deref<Target: Source> + Send + Sync> Stream<S> {
@@ -54,13 +57,17 @@ impl<S: Deref<Target: Source> + Send + Sync> Stream<S> {
                 format!("it unpacks to more than the declared {size} bytes"),
             ));
         }
-        Ok(Self { source, runs })
+        Ok(Self { source, runs, first: OnceLock::new() })
     }
 
     fn decode(&self, run: &Run, output: &mut [u8]) -> Result<()> {
         thread_local! {
             /// An extractor takes about as long to make as a block to decode.
             static SPARE: RefCell<Option<Extractor>> = const { RefCell::new(None) };
+        }
+        if let Some(Ok(first)) = self.first.get().filter(|_| run.unpacked.start == 0) {
+            output.copy_from_slice(first);
+            return Ok(());
         }
         let mut scratch = Vec::new();
         let packed = self.source.read_within(run.packed.clone(), &mut scratch)?;
@@ -87,6 +94,13 @@ impl<S: Deref<Target: Source> + Send + Sync> Source for Stream<S> {
     ) -> Result<&'a [u8]> {
         if range.is_empty() {
             return Ok(&[]);
+        }
+        if range.end <= self.runs[0].unpacked.end && range.len() < self.size() {
+            let first = self.first.get_or_init(|| {
+                let mut bytes = vec![0; self.runs[0].unpacked.end];
+                self.decode(&self.runs[0], &mut bytes).map(|()| bytes)
+            });
+            return Ok(&first.as_ref().map_err(Error::clone)?[range]);
         }
         let runs = &self.runs[self.runs.partition_point(|run| run.unpacked.end <= range.start)..];
         let runs = &runs[..runs.partition_point(|run| run.unpacked.start < range.end)];

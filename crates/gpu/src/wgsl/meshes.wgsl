@@ -12,7 +12,7 @@ struct GBuffer {
 @fragment
 fn fill(pixel: Varyings, @builtin(front_facing) front: bool) -> GBuffer {
     let surface = surface_at(pixel, front);
-    if ALPHA_TEST && surface.albedo.a < material.cutoff.x {
+    if ALPHA_TEST && surface.albedo.a < material.cutoff {
         discard;
     }
     return GBuffer(
@@ -24,7 +24,7 @@ fn fill(pixel: Varyings, @builtin(front_facing) front: bool) -> GBuffer {
 
 @fragment
 fn cut(pixel: Varyings) {
-    if albedo_at(pixel).a < material.cutoff.x {
+    if albedo_at(pixel).a < material.cutoff {
         discard;
     }
 }

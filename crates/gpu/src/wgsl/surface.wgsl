@@ -21,7 +21,9 @@ struct MaterialConstants {
     metal: f32,
     normal_scale: f32,
     blood_amount: f32,
-    cutoff: vec4f,
+    cutoff: f32,
+    game_packing: u32,
+    pad: vec2u,
     maps: array<MapConstants, 5>,
 }
 
@@ -120,7 +122,7 @@ fn unit(v: vec3f) -> vec3f {
     return v * inverseSqrt(max(dot(v, v), 1e-37));
 }
 
-fn normal_at(pixel: Varyings, front: bool) -> vec3f {
+fn normal_at(pixel: Varyings, front: bool, bump: vec2f) -> vec3f {
     let side = select(-1.0, 1.0, front);
     // Over depth, so that their products stay in range however near the surface is.
     let across = dpdx(pixel.position) / pixel.position.z;
@@ -135,7 +137,7 @@ fn normal_at(pixel: Varyings, front: bool) -> vec3f {
     let along = select(pixel.tangent * side, derived, all(pixel.tangent == vec4f()));
     let tangent = unit(along.xyz - normal * dot(normal, along.xyz));
     let bitangent = cross(normal, tangent) * select(-1.0, 1.0, along.w > 0.0);
-    let tilt = (fetch(NORMAL, normal_map, normal_sampler, pixel).xy * 255.0 - 128.0) / 127.0;
+    let tilt = (bump * 255.0 - 128.0) / 127.0;
     let height = sqrt(max(1.0 - dot(tilt, tilt), 0.0));
     return unit((tangent * tilt.x + bitangent * tilt.y) * material.normal_scale + normal * height);
 }
@@ -146,7 +148,10 @@ fn surface_at(pixel: Varyings, front: bool) -> Surface {
         let decal = fetch(DECAL, decal_map, decal_sampler, pixel);
         albedo = vec4f(blood_blend(albedo.rgb, decal.rgb, decal.a, material.blood_amount), albedo.a);
     }
-    let finish = saturate(vec2f(material.gloss, material.metal) * fetch(FINISH, finish_map, finish_sampler, pixel).xy);
+    let bump = fetch(NORMAL, normal_map, normal_sampler, pixel);
+    let stored = fetch(FINISH, finish_map, finish_sampler, pixel);
+    let channels = select(stored.xy, vec2f(bump.z, stored.x), material.game_packing != 0);
+    let finish = saturate(vec2f(material.gloss, material.metal) * channels);
     let emission = material.emission * fetch(EMISSION, emission_map, emission_sampler, pixel).rgb;
-    return Surface(normal_at(pixel, front), albedo, finish.x, finish.y, emission);
+    return Surface(normal_at(pixel, front, bump.xy), albedo, finish.x, finish.y, emission);
 }

@@ -1,13 +1,15 @@
 //! Materials by name, across a game's binders.
 
 use std::{
+    collections::HashMap,
     path::{Path, PathBuf},
-    sync::{Arc, OnceLock},
+    sync::{Arc, Mutex, OnceLock},
 };
 
 use soulslight_formats::{
     binder::{Binder, Member},
     file_name, file_stem,
+    metaparam::Metaparam,
 };
 
 use super::{Contents, MaterialFile};
@@ -19,6 +21,8 @@ const EXTENSIONS: [&str; 3] = [".matbin", ".matxml", ".mtd"];
 #[derive(Debug)]
 pub(crate) struct Shelf {
     pub path: PathBuf,
+    /// The data file, if `path` is the index of a split binder.
+    data: Option<PathBuf>,
     opened: OnceLock<std::result::Result<Opened, String>>,
 }
 
@@ -36,21 +40,32 @@ fn fingerprint(stem: &str) -> u32 {
 
 impl Shelf {
     pub fn new(path: PathBuf) -> Self {
-        Self { path, opened: OnceLock::new() }
+        Self { path, data: None, opened: OnceLock::new() }
+    }
+
+    pub fn split(data: PathBuf, index: PathBuf) -> Self {
+        Self { data: Some(data), ..Self::new(index) }
+    }
+
+    fn binder(&self) -> Result<Binder> {
+        match &self.data {
+            Some(data) => Binder::open_split(&*files::open(&self.path)?, files::open(data)?)
+                .in_file(&self.path),
+            None => files::open_binder(&self.path),
+        }
     }
 
     fn open(&self) -> Result<&Opened> {
         // Not `get_or_init`: opening runs on the thread pool, which may ask for this shelf again.
         if self.opened.get().is_none() {
-            let opened =
-                files::open_binder(&self.path).map_err(|error| error.to_string()).map(|binder| {
-                    let stems = binder
-                        .members()
-                        .iter()
-                        .map(|member| fingerprint(file_stem(&member.name)))
-                        .collect();
-                    Opened { binder, stems }
-                });
+            let opened = self.binder().map_err(|error| error.to_string()).map(|binder| {
+                let stems = binder
+                    .members()
+                    .iter()
+                    .map(|member| fingerprint(file_stem(&member.name)))
+                    .collect();
+                Opened { binder, stems }
+            });
             self.opened.get_or_init(|| opened);
         }
         self.opened.wait().as_ref().map_err(|error| Error::Request(error.clone()))
@@ -81,6 +96,7 @@ pub struct MaterialLibrary {
     matbins: Vec<Shelf>,
     mtds: Vec<Shelf>,
     pub(super) bundles: Vec<Shelf>,
+    pub(super) metaparams: Mutex<HashMap<String, Option<Arc<Metaparam>>>>,
 }
 
 impl MaterialLibrary {
@@ -94,7 +110,13 @@ impl MaterialLibrary {
             folder.list(place, ending).into_iter().rev().filter(is_ours).map(Shelf::new).collect()
         };
         let (matbins, mtds) = (shelves("material", ".matbinbnd"), shelves("mtd", ".mtdbnd"));
-        Self { matbins, mtds, bundles: shelves("shader", ".shaderbdlebnd"), folder }
+        Self {
+            matbins,
+            mtds,
+            bundles: shelves("shader", ".shaderbdlebnd"),
+            folder,
+            metaparams: Mutex::default(),
+        }
     }
 
     pub(super) fn has_matbins(&self) -> bool {
@@ -108,6 +130,10 @@ impl MaterialLibrary {
         if no_folder || Path::new(name).is_file() {
             return MaterialFile::open(name);
         }
+        self.named(name)
+    }
+
+    pub(super) fn named(&self, name: &str) -> Result<MaterialFile> {
         if self.matbins.is_empty() && self.mtds.is_empty() {
             return Err(self.folder.lacks("material binder"));
         }

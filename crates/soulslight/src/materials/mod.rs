@@ -16,9 +16,15 @@ use soulslight_formats::{
     metaparam::Metaparam,
 };
 
-use crate::{Error, Result, error::InFile, files};
+use crate::{
+    Error, Result,
+    error::InFile,
+    files,
+    maps::{Model, ModelMaterial},
+};
 pub use census::{Census, Finding};
 pub use library::MaterialLibrary;
+pub(crate) use library::Shelf;
 pub use shaders::{Found, Shaders};
 
 /// The most bytes of a loose material, metaparam or program. Real ones have under 1 MB.
@@ -135,6 +141,17 @@ impl MaterialLibrary {
             program,
             notes,
         })
+    }
+}
+
+impl MaterialLibrary {
+    /// Binds each material of `model`, with the model's own texture bindings.
+    pub fn bind_model(&self, model: &Model, options: &BindOptions) -> Vec<Result<Bound>> {
+        let bind = |material: &ModelMaterial| {
+            let model = material.textures.iter().map(|texture| texture.0.clone()).collect();
+            self.bind(&self.named(&material.definition)?, &BindOptions { model, ..options.clone() })
+        };
+        model.materials.iter().map(bind).collect()
     }
 }
 

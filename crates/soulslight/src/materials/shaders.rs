@@ -1,6 +1,9 @@
 //! From a material to its family's metaparam and pixel program.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, PoisonError},
+};
 
 use soulslight_engine::Profile;
 use soulslight_formats::{
@@ -90,6 +93,24 @@ impl MaterialLibrary {
             }
         }
         Ok(shaders)
+    }
+
+    /// A family's metaparam, read once. An error is given only to the first to ask.
+    pub(crate) fn metaparam(&self, family: &str) -> Result<Option<Arc<Metaparam>>> {
+        let known = || self.metaparams.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(found) = known().get(family) {
+            return Ok(found.clone());
+        }
+        let read = || {
+            let Some((bundle, source)) = self.bundle(family)? else { return Ok(None) };
+            let found = member(&bundle, &source, &format!("{family}.metaparam"))?;
+            found
+                .map(|(bytes, source)| Metaparam::parse(&bytes).map(Arc::new).in_file(&source))
+                .transpose()
+        };
+        let found = read();
+        known().insert(family.into(), found.as_ref().ok().cloned().flatten());
+        found
     }
 
     fn bundle(&self, family: &str) -> Result<Option<(Binder, PathBuf)>> {

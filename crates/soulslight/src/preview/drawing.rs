@@ -66,12 +66,12 @@ impl Preview {
         mut work: impl FnMut(&mut Cached<dyn Drawer>, &Scene, &[Light]) -> Result<T>,
     ) -> Result<T> {
         if let Some(gpu) = &mut self.backends.gpu {
-            match work(&mut **gpu, &self.scene, &self.lights) {
+            match work(&mut **gpu, &self.set.scene, &self.set.lights) {
                 Err(error) => self.backends.fall_back(error)?,
                 done => return done,
             }
         }
-        work(&mut self.backends.cpu, &self.scene, &self.lights)
+        work(&mut self.backends.cpu, &self.set.scene, &self.set.lights)
     }
 
     /// `work` on a drawer that holds `frame`. It may be called twice.
@@ -100,7 +100,7 @@ impl Preview {
     pub fn renderer(&mut self) -> &mut Renderer {
         self.backends
             .cpu
-            .prepare(self.frame, &self.scene, &self.lights)
+            .prepare(self.frame, &self.set.scene, &self.set.lights)
             .expect("the CPU back end cannot fail")
     }
 

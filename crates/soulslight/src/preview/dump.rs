@@ -24,26 +24,21 @@ impl Preview {
     /// one sample a pixel, and no baked lights. `docs/commands.md` lists the files.
     pub fn dump(&mut self, folder: impl AsRef<Path>) -> Result<()> {
         let (folder, frame) = (folder.as_ref(), Frame { baked: false, ..self.frame });
-        let camera = json::camera(self);
-        self.drawn(frame, |drawer| write_frame(drawer, &frame, &camera, folder))
+        let (records, counter) = self.drawn(frame, |drawer| write_buffers(drawer, folder))?;
+        let description = format!("{:#}\n", describe_frame(self, &records, counter));
+        files::write(&folder.join("frame.json"), description.as_bytes(), Worth::Derived)
     }
 }
 
-fn write_frame(
-    drawer: &mut dyn Drawer,
-    frame: &Frame,
-    camera: &Value,
-    folder: &Path,
-) -> Result<()> {
-    let (records, lists) = (drawer.records(LightSet::Listed), drawer.lists()?);
-    let description =
-        format!("{:#}\n", describe_frame(frame, camera, records, lists.entries().len()));
+/// Returns the records and the counter.
+fn write_buffers(drawer: &mut dyn Drawer, folder: &Path) -> Result<(Records, usize)> {
+    let (records, lists) = (drawer.records(LightSet::Listed).clone(), drawer.lists()?);
+    let counter = lists.entries().len();
     for (name, bytes) in [
         ("points.bin", bytemuck::cast_slice(&records.points)),
         ("spots.bin", bytemuck::cast_slice(&records.spots)),
         ("lookup.bin", bytemuck::cast_slice(lists.lookup())),
         ("indices.bin", bytemuck::cast_slice(lists.entries())),
-        ("frame.json", description.as_bytes()),
     ] {
         files::write(&folder.join(name), bytes, Worth::Derived)?;
     }
@@ -55,10 +50,11 @@ fn write_frame(
         drawer.linear(target, &mut image)?;
         save_exr(&image, &folder.join(name))?;
     }
-    Ok(())
+    Ok((records, counter))
 }
 
-fn describe_frame(frame: &Frame, camera: &Value, records: &Records, counter: usize) -> Value {
+fn describe_frame(preview: &Preview, records: &Records, counter: usize) -> Value {
+    let (frame, camera) = (preview.frame(), json::camera(preview));
     json!({
         "version": FORMAT_VERSION,
         "game": frame.profile.id,
@@ -72,20 +68,25 @@ fn describe_frame(frame: &Frame, camera: &Value, records: &Records, counter: usi
             "pool_capacity": frame.profile.pool_capacity(frame.view.tile_count()),
             "slice_starts": numbers(&Slices::new(&frame.view).starts),
             "origin": numbers(&frame.origin.to_array()),
+            "map_offset": numbers(&preview.set.offset),
             "passes": frame.passes.name(),
             "shadow_size": frame.atlas.map_or(0, Atlas::region_size),
             "time": frame.time,
             "exposure": number(frame.exposure),
             "exposure_term": number(frame.pack_settings().exposure_term),
         },
-        "points": describe_records(&records.points, &records.point_lights),
-        "spots": describe_records(&records.spots, &records.spot_lights),
+        "points": describe_records(preview, &records.points, &records.point_lights),
+        "spots": describe_records(preview, &records.spots, &records.spot_lights),
     })
 }
 
-fn describe_records(records: &[impl LightRecord], lights: &[u32]) -> Value {
+fn describe_records(preview: &Preview, records: &[impl LightRecord], lights: &[u32]) -> Value {
     let describe = |(record, &light): (_, &u32)| {
-        Value::from_iter([("light", light.into())].into_iter().chain(json::record(record)))
+        let origin = match preview.effect_of(light as usize) {
+            Some(it) => vec![("light", Value::Null), ("effect", it.effect.into())],
+            None => vec![("light", light.into())],
+        };
+        Value::from_iter(origin.into_iter().chain(json::record(record)))
     };
     records.iter().zip(lights).map(describe).collect()
 }

@@ -1,60 +1,66 @@
-//! Choosing the geometry and the camera.
+//! Where the camera stands.
 
-use glam::Vec3;
-use soulslight_engine::{Light, Shape};
-use soulslight_scene::{Camera, Scene, Stage, demo};
+use glam::{Quat, Vec3};
+use soulslight_cpu::Renderer;
+use soulslight_engine::{Light, Profile, Shape, View};
+use soulslight_scene::{Camera, Frame, Scene};
 
-use super::{Geometry, Options};
-use crate::{Error, Result, error::InFile, gltf_scene};
+use super::Options;
+use crate::{Error, Result, maps::Map};
 
-/// A scene, its camera, and what its reader had to say.
-pub(super) struct Set {
-    pub scene: Scene,
-    pub camera: Camera,
-    pub notes: Vec<String>,
-}
-
-impl Set {
-    pub fn build(geometry: &Geometry, lights: &[Light], options: &Options) -> Result<Self> {
-        let mut notes = Vec::new();
-        let turned_to_light =
-            |camera| options.light.map_or(camera, |index| facing(&lights[index], camera));
-        let (scene, camera) = match geometry {
-            Geometry::Demo => (demo::scene(), turned_to_light(demo::camera())),
-            Geometry::Stage => {
-                let Stage { scene, camera } = match (options.light, options.target.or(options.eye))
-                {
-                    (None, Some(place)) => Stage::at(lights, place),
-                    (light, _) => Stage::around(lights, light),
-                };
-                (scene, camera)
-            }
-            Geometry::Gltf(path) => {
-                let import = gltf_scene::load(path).in_file(path)?;
-                notes.extend(
-                    import.warnings.iter().map(|warning| format!("{}: {warning}", path.display())),
-                );
-                let camera =
-                    import.camera.unwrap_or_else(|| Camera::framing(import.scene.bounds()));
-                (import.scene, turned_to_light(camera))
-            }
-        };
-        Ok(Self { scene, camera: as_asked(camera, options)?, notes })
-    }
+/// How far from a light a camera stands to fill the picture with its pool, in metres.
+pub(super) fn viewing_distance(light: &Light) -> f32 {
+    1.25 * light.radius.clamp(1.0, 100.0)
 }
 
 /// `camera`, moved straight towards `light` until its pool fills the picture.
-fn facing(light: &Light, camera: Camera) -> Camera {
-    let radius = light.radius.clamp(1.0, 100.0);
+pub fn facing(light: &Light, camera: Camera) -> Camera {
+    let distance = viewing_distance(light);
     let target = match light.shape {
-        Shape::Spot(cone) => light.position + cone.axes.z_axis * radius / 2.0,
+        Shape::Spot(cone) => light.position + cone.axes.z_axis * distance * 0.4,
         _ => light.position,
     };
-    let eye = target + (camera.eye - target).clamp_length(1.0, 1.25 * radius);
+    let eye = target + (camera.eye - target).clamp_length(1.0, distance);
     if eye.is_finite() { Camera { eye, target, ..camera } } else { camera }
 }
 
-fn as_asked(camera: Camera, options: &Options) -> Result<Camera> {
+/// A camera that looks at `light` from the side on which `walls` leave it the most room.
+pub(super) fn in_the_open(light: &Light, walls: &Scene) -> Camera {
+    let (target, distance) = (light.position, viewing_distance(light));
+    let room = |step: u8| {
+        let way = Quat::from_rotation_y(f32::from(step) * std::f32::consts::FRAC_PI_6)
+            * Vec3::new(0.0, 0.25, -1.0).normalize();
+        // Past the light's own fixture, which may well be all round it.
+        let view = View { near: 0.6, ..View::look_at(target, target + way, 0.3, [8, 8]) };
+        let mut renderer = Renderer::new(Frame::new(&Profile::ELDEN_RING, view));
+        renderer.rasterize(walls);
+        way * (0.85 * renderer.gbuffer().depth_ranges()[0].near).min(distance)
+    };
+    let back = (0..12)
+        .rev()
+        .map(room)
+        .max_by(|a, b| a.length().total_cmp(&(b.length() - 1e-3)))
+        .unwrap_or(Vec3::NEG_Z);
+    Camera { eye: target + back, target, fov: Camera::DEFAULT_FOV }
+}
+
+/// At eye height on the player start that has the most lights ahead of it.
+pub(super) fn at_a_start(map: &Map, lights: &[Light]) -> Option<Camera> {
+    const EYE_HEIGHT: f32 = 1.7;
+    const AHEAD: f32 = 15.0;
+    let lights_ahead = |(place, way): &&(Vec3, Vec3)| {
+        lights
+            .iter()
+            .filter(|light| light.position.distance(place + way * AHEAD) < AHEAD + light.radius)
+            .count()
+    };
+    let (place, way) = map.starts.iter().rev().max_by_key(lights_ahead)?;
+    let eye = place + Vec3::Y * EYE_HEIGHT;
+    Some(Camera { eye, target: eye + way * AHEAD, fov: Camera::DEFAULT_FOV })
+}
+
+/// `camera`, but for what `options` say.
+pub(super) fn as_asked(camera: Camera, options: &Options) -> Result<Camera> {
     let ahead = camera.target - camera.eye;
     let (eye, target): (Vec3, Vec3) = match (options.eye, options.target) {
         (Some(eye), Some(target)) => (eye, target),

@@ -10,126 +10,110 @@ mod on_gpu;
 mod options;
 mod overlay;
 mod picture;
+mod set;
 
-use std::path::{Path, PathBuf};
+use std::{path::Path, sync::Arc};
 
-use soulslight_engine::{Light, Profile};
-use soulslight_formats::btl::Bank;
-use soulslight_scene::{Camera, Frame, Scene, rig};
+use glam::Affine3A;
+use soulslight_engine::Light;
+use soulslight_formats::btl::{self, Bank};
+use soulslight_scene::{Camera, Frame, Scene};
 
-use crate::{BankFile, DEMO, Error, Result};
+use crate::{
+    DEMO, Error, GameFolder, Result,
+    maps::{EffectLight, Map},
+};
 pub(crate) use backend::Drawer;
 use drawing::Backends;
 pub use drawing::Measurement;
-use framing::Set;
 pub use options::{Backend, Geometry, MAX_FRAME_PIXELS, Options};
 pub use picture::{DEFAULT_SAMPLES, Show};
+use set::Set;
 
 /// A bank that is ready to be drawn, explained or dumped.
+///
+/// It redraws only what has changed: after [`Preview::set_bank`], lighting alone.
 #[derive(Debug)]
 pub struct Preview {
-    path: PathBuf,
-    bank: Bank,
-    lights: Vec<Light>,
-    scene: Scene,
-    camera: Camera,
+    set: Set,
     frame: Frame,
     backends: Backends,
-    scene_notes: Vec<String>,
 }
 
 impl Preview {
-    /// Opens the bank at `path`, or the demo for [`DEMO`].
-    pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
-        Self::new(BankFile::open(&path)?.bank, path, options)
+    /// Opens a bank in any form, a map by its name or its layout, a model, or [`DEMO`]. A bank that
+    /// lies in a game folder is drawn on its map.
+    pub fn open(input: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        options.check()?;
+        Self::of(Set::open(input.as_ref(), options)?, options)
     }
 
     /// A preview with no bank of the user's: the demo, or a rig of three lights round a glTF scene.
     pub fn without_bank(options: &Options) -> Result<Self> {
-        let Some(geometry @ Geometry::Gltf(_)) = &options.geometry else {
-            return Self::open(DEMO, options);
-        };
         options.check()?;
-        let set = Set::build(geometry, &[], &Options { light: None, ..options.clone() })?;
-        let profile = options.game.unwrap_or(&Profile::ELDEN_RING);
-        let bank = rig(set.scene.bounds(), set.camera, profile);
-        let lights = bank.lights.iter().map(Light::from).collect();
-        Self::assemble(Path::new("the rig of lights"), bank, lights, set, profile, options)
-    }
-
-    /// A preview of `bank`, which messages will call `path`.
-    pub fn new(bank: Bank, path: impl AsRef<Path>, options: &Options) -> Result<Self> {
-        let path = path.as_ref();
-        options.check()?;
-        let profile = options.game.or(Profile::for_bank(bank.version)).ok_or_else(|| {
-            let (number, games) = (bank.version.number(), bank.version.games());
-            let advice = "to draw it all the same, choose --game sekiro or --game elden-ring";
-            Error::file(
-                path,
-                format!("version {number} is from {games}, whose lighting differs; {advice}"),
-            )
-        })?;
-        if let Some(index) = options.light {
-            light_of(&bank, index, path)?;
+        match &options.geometry {
+            Some(Geometry::Gltf(path)) => Self::of(Set::of_gltf(path, options)?, options),
+            _ => Self::open(DEMO, options),
         }
-
-        let lights: Vec<Light> = bank.lights.iter().map(Light::from).collect();
-        let usual = if path.as_os_str() == DEMO { Geometry::Demo } else { Geometry::Stage };
-        let set = Set::build(options.geometry.as_ref().unwrap_or(&usual), &lights, options)?;
-        Self::assemble(path, bank, lights, set, profile, options)
     }
 
-    fn assemble(
-        path: &Path,
-        bank: Bank,
-        lights: Vec<Light>,
-        set: Set,
-        profile: &'static Profile,
-        options: &Options,
-    ) -> Result<Self> {
-        let Set { scene, camera, notes: scene_notes } = set;
-        let usual = Frame::new(profile, camera.view(options.size, profile));
-        let frame = Frame {
-            exposure: options.exposure.unwrap_or(usual.exposure),
-            ambient: options.ambient.unwrap_or(usual.ambient),
-            baked: options.baked,
-            passes: options.passes.unwrap_or(usual.passes),
-            atlas: options.atlas,
-            time: options.time,
-            origin: options.origin,
-            ..usual
-        };
-        let backends = Backends::new(frame, options)?;
-        Ok(Self {
-            path: path.to_owned(),
-            bank,
-            lights,
-            scene,
-            camera,
-            frame,
-            backends,
-            scene_notes,
-        })
+    /// A preview of `bank`, as if it had been read from `path`.
+    pub fn new(bank: Bank, path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        options.check()?;
+        let folder = GameFolder::around(
+            path.as_ref(),
+            options.game_dir.as_deref(),
+            options.mod_dir.as_deref(),
+        )?;
+        Self::of(Set::of_bank(bank, path.as_ref(), Arc::new(folder), options)?, options)
     }
 
-    /// The bank.
+    fn of(set: Set, options: &Options) -> Result<Self> {
+        let frame = options.frame(set.profile, set.camera);
+        Ok(Self { backends: Backends::new(frame, options)?, set, frame })
+    }
+
+    /// The bank, in its own frame.
     pub fn bank(&self) -> &Bank {
-        &self.bank
+        &self.set.bank
     }
 
-    /// Its lights as the renderer holds them, in the same order.
+    /// The bank's file, or what else messages call it.
+    pub fn path(&self) -> &Path {
+        &self.set.path
+    }
+
+    /// From the bank's frame to the world: Sekiro's `MapOffset`, where the map has one.
+    pub fn bank_to_world(&self) -> Affine3A {
+        Map::bank_to_world(self.set.offset)
+    }
+
+    /// The lights in the world: the bank's in their order, then those of the map's effects.
     pub fn lights(&self) -> &[Light] {
-        &self.lights
+        &self.set.lights
     }
 
-    /// What they fall on.
+    /// The effect that light `index` belongs to, if it is not the bank's.
+    pub fn effect_of(&self, index: usize) -> Option<&EffectLight> {
+        self.set.effects.get(index.checked_sub(self.set.bank.lights.len())?)
+    }
+
+    /// The name of light `index`, which for an effect's says so.
+    pub(crate) fn name_of(&self, index: usize) -> String {
+        match self.effect_of(index) {
+            Some(it) => format!("effect {} at {}", it.effect, it.region),
+            None => self.set.bank.lights[index].name.clone(),
+        }
+    }
+
+    /// What the lights fall on.
     pub fn scene(&self) -> &Scene {
-        &self.scene
+        &self.set.scene
     }
 
     /// The camera.
     pub fn camera(&self) -> Camera {
-        self.camera
+        self.set.camera
     }
 
     /// The game, the view and the exposure.
@@ -137,31 +121,33 @@ impl Preview {
         self.frame
     }
 
-    /// Puts an edited bank in place of the last. The next picture redraws lighting only.
+    /// Puts an edited bank in place of the last.
     pub fn set_bank(&mut self, bank: Bank) {
-        self.lights = bank.lights.iter().map(Light::from).collect();
-        self.bank = bank;
+        self.set.bank = bank;
+        self.set.gather_lights();
         self.backends.mark(backend::Stale::Lights);
     }
 
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
+    /// Moves the camera, and takes the size and the lighting settings of `options`. Of a map that
+    /// was not opened to [`roam`](Options::roam), only what the first camera saw is there.
+    pub fn set_view(&mut self, camera: Camera, options: &Options) -> Result<()> {
+        options.check()?;
+        (self.set.camera, self.frame) = (camera, options.frame(self.set.profile, camera));
+        Ok(())
     }
 }
 
 /// Light `index` of the bank at `path`.
-pub(crate) fn light_of<'a>(
-    bank: &'a Bank,
-    index: usize,
-    path: &Path,
-) -> Result<&'a soulslight_formats::btl::Light> {
-    bank.lights.get(index).ok_or_else(|| {
-        Error::file(
-            path,
-            match bank.lights.len() {
-                0 => format!("there is no light {index}: the bank is empty"),
-                count => format!("there is no light {index}: its lights are 0 to {}", count - 1),
-            },
-        )
+pub(crate) fn light_of<'a>(bank: &'a Bank, index: usize, path: &Path) -> Result<&'a btl::Light> {
+    nth_light(&bank.lights, index, path)
+}
+
+pub(crate) fn nth_light<'a, T>(lights: &'a [T], index: usize, path: &Path) -> Result<&'a T> {
+    lights.get(index).ok_or_else(|| {
+        let lights = lights
+            .len()
+            .checked_sub(1)
+            .map_or("the bank is empty".into(), |last| format!("its lights are 0 to {last}"));
+        Error::file(path, format!("there is no light {index}: {lights}"))
     })
 }

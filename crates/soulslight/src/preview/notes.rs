@@ -14,7 +14,7 @@ impl Preview {
         let (sets, entries) = self.drawn_anyhow(|drawer| {
             Ok((sets.map(|set| drawer.records(set).clone()), drawer.lists()?.entries().len()))
         })?;
-        let (frame, mut notes) = (self.frame(), self.scene_notes.clone());
+        let (frame, mut notes) = (self.frame(), self.set.notes.clone());
         let mut drawn = Vec::new();
         notes.extend(self.backends.fell_back.clone());
         for (records, kind) in sets.iter().zip(["lights", "baked lights"]) {
@@ -54,7 +54,7 @@ impl Preview {
         let mut broken: BTreeMap<Problem, Vec<usize>> = BTreeMap::new();
         for (problem, index) in drawn
             .into_iter()
-            .filter_map(|index| Some((Problem::breaking(&self.lights[index])?, index)))
+            .filter_map(|index| Some((Problem::breaking(&self.set.lights[index])?, index)))
         {
             broken.entry(problem).or_default().push(index);
         }

@@ -2,9 +2,9 @@ use std::path::PathBuf;
 
 use glam::Vec3;
 use soulslight_engine::{Passes, Profile, lanes::SimdLevel, shadow::Atlas};
-use soulslight_scene::MAX_FRAME_EDGE;
+use soulslight_scene::{Camera, Frame, MAX_FRAME_EDGE};
 
-use crate::{Error, Result};
+use crate::{Error, Result, maps::Progress};
 
 /// The most pixels in a frame: twice 8K. A pixel takes about 40 bytes to draw.
 pub const MAX_FRAME_PIXELS: u64 = 1 << 26;
@@ -38,7 +38,17 @@ pub enum Backend {
 /// What to draw and how. Whatever is `None` is chosen to suit the bank and the geometry.
 #[derive(Debug, Clone)]
 pub struct Options {
-    /// The default is the courtyard for the demo, and the stage for any other bank.
+    /// The unpacked game. The default is the one that the input lies in.
+    pub game_dir: Option<PathBuf>,
+    /// A mod folder laid over it.
+    pub mod_dir: Option<PathBuf>,
+    /// For a map or a model, the bank to light it with: a file, or a map's four-digit number.
+    pub bank: Option<PathBuf>,
+    /// Whether all of a map is loaded, for a camera that will move.
+    pub roam: bool,
+    /// Is told how loading goes.
+    pub progress: Progress,
+    /// The default is a bank's own map, or else the stage; and the courtyard for the demo.
     pub geometry: Option<Geometry>,
     /// The default follows the bank's version.
     pub game: Option<&'static Profile>,
@@ -75,6 +85,11 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
+            game_dir: None,
+            mod_dir: None,
+            bank: None,
+            roam: false,
+            progress: Progress::default(),
             geometry: None,
             game: None,
             light: None,
@@ -96,6 +111,21 @@ impl Default for Options {
 }
 
 impl Options {
+    pub(super) fn frame(&self, profile: &'static Profile, camera: Camera) -> Frame {
+        let (usual, Self { baked, atlas, time, origin, .. }) =
+            (Frame::new(profile, camera.view(self.size, profile)), self);
+        Frame {
+            exposure: self.exposure.unwrap_or(usual.exposure),
+            ambient: self.ambient.unwrap_or(usual.ambient),
+            passes: self.passes.unwrap_or(usual.passes),
+            baked: *baked,
+            atlas: *atlas,
+            time: *time,
+            origin: *origin,
+            ..usual
+        }
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         let [width, height] = self.size;
         let fits = self.size.iter().all(|edge| (1..=MAX_FRAME_EDGE).contains(edge))

@@ -8,8 +8,12 @@ use soulslight_formats::{
     dcx,
     dxbc::Program,
     file_name, file_stem,
+    flver::Flver,
+    fxr::Effect,
     material::Definition,
     metaparam::Metaparam,
+    msb::Layout,
+    tpf::Tpf,
 };
 
 use super::{BankReport, Listing, Report};
@@ -32,6 +36,14 @@ pub enum FileKind {
     Metaparam,
     /// A compiled shader.
     Program,
+    /// An MSB.
+    Layout,
+    /// A FLVER.
+    Model,
+    /// A TPF.
+    Textures,
+    /// An FXR.
+    Effect,
 }
 
 impl FileKind {
@@ -55,12 +67,16 @@ impl FileKind {
 
     fn of_contents(contents: &dyn Source, path: &Path) -> Result<Self> {
         type Matches = fn(&[u8]) -> bool;
-        let kinds: [(Matches, &str, Self); 6] = [
+        let kinds: [(Matches, &str, Self); 10] = [
             (Binder::matches, "bnd", Self::Binder),
             (Definition::matches, ".mtd", Self::Material),
             (Definition::matches, ".matbin", Self::Material),
             (Metaparam::matches, ".metaparam", Self::Metaparam),
             (Program::matches, "po", Self::Program),
+            (Layout::matches, ".msb", Self::Layout),
+            (Flver::matches, ".flver", Self::Model),
+            (Tpf::matches, ".tpf", Self::Textures),
+            (Effect::matches, ".fxr", Self::Effect),
             (|bytes| Form::shown_by(bytes).is_some(), ".btl", Self::Bank),
         ];
         let start = contents.start(2048).in_file(path)?;
@@ -97,14 +113,14 @@ pub fn describe(path: &Path, members: &[String], light: Option<usize>) -> Result
     let (mut contents, mut path) =
         (dcx::unwrap(files::open(path)?, MAX_UNPACKED_SIZE).in_file(path)?, PathBuf::from(path));
     for name in members {
-        let binder = Binder::open(contents).in_file(&path)?;
+        let binder = open_binder(contents, &path)?;
         let member = find(&binder, name).in_file(&path)?;
         path.push(file_name(&member.name));
         contents = Box::new(binder.read(member).in_file(&path)?);
     }
     let (kind, mut scratch) = (FileKind::of_contents(&*contents, &path)?, Vec::new());
     if kind == FileKind::Binder {
-        let binder = Binder::open(contents).in_file(&path)?;
+        let binder = open_binder(contents, &path)?;
         let rows = binder
             .members()
             .iter()
@@ -119,6 +135,10 @@ pub fn describe(path: &Path, members: &[String], light: Option<usize>) -> Result
     let listing = match kind {
         FileKind::Metaparam => Metaparam::parse(bytes).map(|it| Listing::from(&it)),
         FileKind::Program => Program::parse(bytes).map(|it| Listing::from(&it)),
+        FileKind::Layout => Layout::parse(bytes).map(|it| Listing::from(&it)),
+        FileKind::Model => Flver::parse(bytes).map(|it| Listing::from(&it)),
+        FileKind::Textures => Tpf::parse(bytes).map(|it| Listing::from(&it)),
+        FileKind::Effect => Effect::parse(bytes).map(|it| Listing::from(&it)),
         FileKind::Material => Definition::parse(bytes).map(|it| Listing::from(&it)),
         _ => {
             return Ok(Box::new(BankReport::new(
@@ -129,6 +149,20 @@ pub fn describe(path: &Path, members: &[String], light: Option<usize>) -> Result
         }
     };
     Ok(Box::new(listing.in_file(&path)?))
+}
+
+/// A split binder's data lies beside its index, with `bdt` for its `bhd`.
+fn open_binder(contents: Box<dyn Source>, path: &Path) -> Result<Binder> {
+    if contents.start(4).in_file(path)? != b"BHF4" {
+        return Binder::open(contents).in_file(path);
+    }
+    let extension = path
+        .extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .replace("hd", "dt")
+        .replace("HD", "DT");
+    Binder::open_split(&*contents, files::open(&path.with_extension(extension))?).in_file(path)
 }
 
 /// The last member with this file name, or else with this stem.

@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde_json::{Value, json};
 use soulslight_cpu::SortedLights;
-use soulslight_engine::{LightRecord, LightSet, PointRecord, SpotRecord, Unlisted};
+use soulslight_engine::{LightRecord, LightSet, PointRecord, Shape, SpotRecord, Unlisted};
 use soulslight_scene::Camera;
 
 use super::{
@@ -13,7 +13,7 @@ use super::{
 use crate::{
     Preview, Result,
     edit::{Problem, is_clipped},
-    preview::light_of,
+    preview::nth_light,
 };
 
 /// Whether a light has a record in a frame, why not, and what the record holds.
@@ -33,6 +33,7 @@ pub struct LightReport {
     pub remarks: Vec<String>,
     fields: Option<Record>,
     name: String,
+    source: String,
     kind: &'static str,
     stored: Value,
     fade: f32,
@@ -64,10 +65,11 @@ fn find(set: &SortedLights, light: usize) -> Option<(usize, Record, [usize; 2])>
 }
 
 impl Preview {
-    /// Why light `index` of the bank is or is not drawn.
+    /// Why light `index` of [`Preview::lights`] is or is not drawn.
     pub fn explain_light(&mut self, index: usize) -> Result<LightReport> {
-        let stored = light_of(self.bank(), index, self.path())?.clone();
-        let (light, settings) = (self.lights()[index], self.frame().pack_settings());
+        let (light, settings) =
+            (*nth_light(self.lights(), index, self.path())?, self.frame().pack_settings());
+        let stored = self.bank().lights.get(index).cloned();
         let renderer = &*self.renderer();
         let found = find(renderer.lights(LightSet::Listed), index);
         let drawn_as_baked = find(renderer.lights(LightSet::Baked), index).is_some();
@@ -101,7 +103,7 @@ impl Preview {
         );
         remark(!alone && is_clipped(&light), Problem::SpotClipped.describe()[1]);
         remark(
-            stored.lighting_model == 1,
+            stored.as_ref().is_some_and(|it| it.lighting_model == 1),
             "byte 0xA0 asks for an older fall-off, which is not drawn here",
         );
         Ok(LightReport {
@@ -113,9 +115,16 @@ impl Preview {
             drawn_as_baked,
             remarks,
             fields: found.map(|found| found.1),
-            name: stored.name,
-            kind: stored.kind.name(),
-            stored: json::light(self.bank(), index),
+            name: self.name_of(index),
+            source: self
+                .effect_of(index)
+                .map_or(self.path().display().to_string(), |it| format!("effect {}", it.effect)),
+            kind: match light.shape {
+                Shape::Point => "point",
+                Shape::Directional => "directional",
+                _ => "spot",
+            },
+            stored: stored.map(|_| json::light(self.bank(), index)).into(),
             fade,
             camera: self.camera(),
         })
@@ -132,6 +141,7 @@ impl Report for LightReport {
             "light": self.light,
             "name": self.name,
             "kind": self.kind,
+            "source": self.source,
             "listed": self.record.is_ok(),
             "reason": self.record.err().map(|reason| reason.to_string()),
             "record_index": self.record.ok(),
@@ -149,7 +159,12 @@ impl Report for LightReport {
 impl fmt::Display for LightReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { light, kind, opaque_tiles, .. } = self;
-        writeln!(out, "light {light} \"{}\", {kind}", printable(self.name.clone()))?;
+        writeln!(
+            out,
+            "light {light} \"{}\", {kind}, from {}",
+            printable(self.name.clone()),
+            self.source
+        )?;
         writeln!(out, "camera: {}", camera_flags(self.camera))?;
         match self.record {
             Ok(index) => {

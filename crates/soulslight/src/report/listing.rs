@@ -84,3 +84,19 @@ fn cell(value: &Value) -> String {
         Value::Bool(on) => on.to_string(),
     }
 }
+
+/// Several listings, one after another.
+#[derive(Debug, Clone)]
+pub struct Listings(pub Vec<Listing>);
+
+impl Report for Listings {
+    fn to_json(&self) -> Value {
+        self.0.iter().map(Listing::to_json).collect()
+    }
+}
+
+impl fmt::Display for Listings {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|listing| writeln!(out, "{listing}"))
+    }
+}

@@ -20,7 +20,7 @@ fn value(value: material::Value) -> Value {
     }
 }
 
-fn text(shown: impl ToString) -> Value {
+pub(super) fn text(shown: impl ToString) -> Value {
     shown.to_string().into()
 }
 

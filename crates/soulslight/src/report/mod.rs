@@ -8,6 +8,7 @@ mod frame;
 pub(crate) mod json;
 mod light;
 mod listing;
+mod maps;
 mod materials;
 mod pixel;
 mod table;
@@ -18,7 +19,7 @@ pub use bank::BankReport;
 pub use edits::{CheckReport, EditReport};
 pub use frame::FrameReport;
 pub use light::LightReport;
-pub use listing::Listing;
+pub use listing::{Listing, Listings};
 pub use pixel::{Contribution, PixelReport};
 pub(crate) use table::{counted, name_lights};
 

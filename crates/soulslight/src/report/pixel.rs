@@ -86,8 +86,7 @@ impl Preview {
         let display = scene_value.map(|value| {
             (frame.profile.tone_curve.display(value * frame.exposure) * 255.0).round() as u8
         });
-        let names =
-            lights.iter().map(|light| self.bank().lights[light.light].name.clone()).collect();
+        let names = lights.iter().map(|light| self.name_of(light.light)).collect();
         Ok(PixelReport { pixel: [x, y], tile, surface, lights, scene_value, display, frame, names })
     }
 }

@@ -23,6 +23,7 @@ const CONSTANT_KEYS: &[&str] = &[
     "spot_count",
     "counter",
     "origin",
+    "map_offset",
     "exposure",
     "exposure_term",
     "time",
@@ -39,6 +40,7 @@ type Parsed<T> = std::result::Result<T, String>;
 pub(super) struct Description {
     pub settings: PackSettings,
     pub passes: Passes,
+    pub map_offset: Option<[f32; 4]>,
     pub knows_exposure: bool,
     pub point_count: Option<usize>,
     pub spot_count: Option<usize>,
@@ -95,6 +97,7 @@ impl Description {
                 ..usual
             },
             passes: constants.choice("passes", &Passes::ALL)?.unwrap_or(profile.passes),
+            map_offset: constants.get("map_offset")?.filter(|&offset| offset != [0.0; 4]),
             knows_exposure: exposure_term.is_some(),
             point_count: count("point_count", "points")?,
             spot_count: count("spot_count", "spots")?,

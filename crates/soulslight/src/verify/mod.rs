@@ -103,7 +103,10 @@ pub fn verify(folder: impl AsRef<Path>, bank: &Bank) -> Result<Verdict> {
     if capture.points.is_none() && capture.spots.is_none() {
         return Err(Error::file(folder, "it has neither points.bin nor spots.bin"));
     }
-    let lights: Vec<Light> = bank.lights.iter().map(Light::from).collect();
+    let to_world = description.map_offset.map(crate::maps::Map::bank_to_world);
+    let lights = bank.lights.iter().map(Light::from);
+    let lights: Vec<Light> =
+        lights.map(|light| to_world.map_or(light, |it| light.moved(&it))).collect();
     let mut verdict = Verdict::default();
     records::compare(&capture, &description, &lights, &mut verdict);
     lists::compare(&capture, &description, &mut verdict);

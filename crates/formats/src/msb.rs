@@ -1,0 +1,191 @@
+//! MSB, a map's layout, as far as drawing needs it. Positions are in the layout's own frame:
+//! left-handed, +Y up, metres.
+
+use crate::{
+    Result,
+    bytes::{Bytes, Record},
+};
+
+const MAGIC: &[u8] = b"MSB ";
+/// Sekiro has eight.
+const MAX_SECTIONS: usize = 32;
+
+/// What a part is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PartKind {
+    /// A piece of the map itself.
+    MapPiece,
+    /// One of Sekiro's props.
+    Object,
+    /// One of Elden Ring's props.
+    Asset,
+    /// A place where the player starts.
+    Player,
+    /// An enemy, a collision mesh or a dummy, with its type code.
+    Other(u32),
+}
+
+/// One placed thing. Its matrix is T × Ry × Rz × Rx × S.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Part {
+    /// Its name.
+    pub name: String,
+    /// What it is.
+    pub kind: PartKind,
+    /// An index into [`Layout::models`].
+    pub model: Option<usize>,
+    /// Metres.
+    pub position: [f32; 3],
+    /// Degrees about X, Y and Z.
+    pub rotation: [f32; 3],
+    /// Along its own axes.
+    pub scale: [f32; 3],
+    /// Whether it is off in the released game, or drawn only into shadows or reflections.
+    pub hidden: bool,
+}
+
+/// An effect that the layout places.
+#[derive(Debug, Clone, PartialEq)]
+pub struct PlacedEffect {
+    /// Its region's name.
+    pub name: String,
+    /// The effect's id.
+    pub id: i32,
+    /// Metres.
+    pub position: [f32; 3],
+    /// Degrees, as a part's.
+    pub rotation: [f32; 3],
+    /// Whether it waits for a script to start it.
+    pub starts_disabled: bool,
+}
+
+/// A map's layout.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Layout {
+    /// Whether it is Sekiro's rather than Elden Ring's.
+    pub is_sekiro: bool,
+    /// The models' names, such as `m100000` or `AEG230_298`.
+    pub models: Vec<String>,
+    /// What is placed.
+    pub parts: Vec<Part>,
+    /// The effects that are placed.
+    pub effects: Vec<PlacedEffect>,
+    /// Sekiro's `MapOffset`, from a light bank's frame to the layout's: X, Y and Z in metres, which
+    /// are added after a turn about Y by the last, in degrees.
+    pub map_offset: Option<[f32; 4]>,
+}
+
+impl Layout {
+    /// Whether `bytes` begin as a layout does.
+    pub fn matches(bytes: &[u8]) -> bool {
+        bytes.starts_with(MAGIC)
+    }
+
+    /// Reads a layout of either game.
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let file = Bytes { all: bytes, format: "MSB" };
+        let sections = sections(file)?;
+        let find = |name: &str| {
+            sections.iter().find(|section| section.0 == name).map(|section| &section.1)
+        };
+        let entries = |name: &str, size: usize| {
+            let offsets =
+                find(name).ok_or_else(|| file.fault(0x10, format!("it has no {name}")))?;
+            offsets.iter().map(|&at| file.record(at, size)).collect::<Result<Vec<_>>>()
+        };
+        // Offsets inside an entry count from its start.
+        let inside = |entry: Record<'_>, field: usize, size: usize| {
+            file.record(entry.at.saturating_add(entry.long(field)), size)
+        };
+        let name = |entry: Record<'_>| {
+            Ok(file
+                .utf16(entry.at.saturating_add(entry.long(0)))?
+                .decode()
+                .chars()
+                .take(256)
+                .collect())
+        };
+
+        let mut layout =
+            Self { is_sekiro: find("MAPSTUDIO_PARTS_POSE_ST").is_some(), ..Self::default() };
+        layout.models =
+            entries("MODEL_PARAM_ST", 12)?.into_iter().map(name).collect::<Result<_>>()?;
+        for event in entries("EVENT_PARAM_ST", 0x28)?
+            .into_iter()
+            .filter(|event| layout.is_sekiro && event.word(0x0C) == 9)
+        {
+            layout.map_offset = layout.map_offset.or(Some(inside(event, 0x20, 16)?.get(0)));
+        }
+        for region in
+            entries("POINT_PARAM_ST", 0x60)?.into_iter().filter(|region| region.word(0x08) == 5)
+        {
+            let disabled_at = if layout.is_sekiro { 0x14 } else { 0x04 };
+            let data = inside(region, 0x58, disabled_at + 4)?;
+            let (position, rotation, starts_disabled) =
+                (region.get(0x14), region.get(0x20), data.word(disabled_at) != 0);
+            layout.effects.push(PlacedEffect {
+                name: name(region)?,
+                id: data.get(0),
+                position,
+                rotation,
+                starts_disabled,
+            });
+        }
+        let (type_at, model_at) = if layout.is_sekiro { (0x08, 0x10) } else { (0x0C, 0x14) };
+        for part in entries("PARTS_PARAM_ST", 0x68)? {
+            let model = usize::try_from(part.get::<i32>(model_at)).ok();
+            if let Some(index) = model.filter(|&index| index >= layout.models.len()) {
+                return Err(file.fault(
+                    part.at + model_at,
+                    format!("a part names model {index} of {}", layout.models.len()),
+                ));
+            }
+            let kind = match part.get(type_at) {
+                0 => PartKind::MapPiece,
+                1 => PartKind::Object,
+                4 => PartKind::Player,
+                13 => PartKind::Asset,
+                code => PartKind::Other(code),
+            };
+            let entity = (part.long(0x60) != 0).then(|| inside(part, 0x60, 0x18)).transpose()?;
+            let hidden = !layout.is_sekiro && part.word(0x44) == 1
+                || entity.is_some_and(|it| it.bytes[0x12] != 0 || it.bytes[0x14] != 0);
+            let (position, rotation, scale) = (part.get(0x20), part.get(0x2C), part.get(0x38));
+            layout.parts.push(Part {
+                name: name(part)?,
+                kind,
+                model,
+                position,
+                rotation,
+                scale,
+                hidden,
+            });
+        }
+        Ok(layout)
+    }
+}
+
+/// Each section's name and its entries' offsets.
+fn sections(file: Bytes<'_>) -> Result<Vec<(String, Vec<usize>)>> {
+    let (mut sections, mut at) = (Vec::new(), file.header(MAGIC, 0x10)?.bytes.len());
+    while at != 0 {
+        if sections.len() == MAX_SECTIONS {
+            return Err(file.fault(at, "its sections form a cycle"));
+        }
+        let head = file.record(at, 0x10)?;
+        let mut offsets: Vec<usize> =
+            file.table(at + 0x10, head.word(4), 8)?.map(|offset| offset.long(0)).collect();
+        // No entry is smaller than this, so more of them than would fit must overlap.
+        if offsets.len() > file.all.len() / 16 {
+            return Err(file.fault(
+                at + 4,
+                format!("a section has {} entries, which the file cannot hold", offsets.len()),
+            ));
+        }
+        at = offsets
+            .pop()
+            .ok_or_else(|| file.fault(at + 4, "a section does not say where the next is"))?;
+        sections.push((file.utf16(head.long(8))?.to_string(), offsets));
+    }
+    Ok(sections)
+}
