@@ -21,7 +21,7 @@ impl Camera {
     /// A camera that frames `bounds`, from the -Z side and a little above.
     pub fn framing(bounds: Bounds) -> Self {
         let (target, radius) = bounds.sphere();
-        let distance = radius / (Self::DEFAULT_FOV.to_radians() / 2.0).tan();
+        let distance = radius / (Self::DEFAULT_FOV.to_radians() / 2.0).sin();
         let eye = target + Vec3::new(0.25, 0.35, -1.0).normalize() * distance;
         Self { eye, target, fov: Self::DEFAULT_FOV }
     }

@@ -3,12 +3,15 @@
 mod bad_input;
 mod banks;
 mod build;
+mod build_maps;
 mod corpus;
 mod edits;
 mod forms;
 mod frames;
 mod gltf_lights;
+mod maps;
 mod materials;
+mod real_maps;
 mod real_materials;
 mod support;
 mod verify;

@@ -116,12 +116,13 @@ impl Loader {
         }
     }
 
-    /// The share of `placements` whose models the folder has.
+    /// The share of `placements` whose models the folder has, less those found to be unreadable.
     pub fn share_present(&self, placements: &[Placement]) -> f32 {
         let models = by_model(placements);
         let present: usize = models
             .iter()
             .filter(|(name, _)| self.folder.find(name).is_some())
+            .filter(|(name, _)| !self.missing.has("model", file_stem(name)))
             .map(|(_, places)| places.len())
             .sum();
         present as f32 / placements.len().max(1) as f32

@@ -33,6 +33,11 @@ impl Missing {
         None
     }
 
+    pub(super) fn has(&self, kind: &str, name: &str) -> bool {
+        let lacks = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        lacks.names.get(kind).is_some_and(|names| names.contains(name))
+    }
+
     /// One sentence for all of it, if anything was missing.
     pub fn summary(&self) -> Option<String> {
         const MOST_NAMED: usize = 3;

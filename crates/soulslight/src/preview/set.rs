@@ -231,41 +231,39 @@ impl Set {
         (self.offset, self.effects) = (map.offset, loader.effect_lights(&map));
         self.gather_lights();
 
-        let share = loader.share_present(&map.placements);
-        let on_stage = options.geometry.is_some() || share < LEAST_SHARE;
-        if on_stage {
-            self.furnish_stage(options)?;
-        } else {
-            let busiest = || Stage::around(&self.lights, None).camera;
-            let camera = match self
-                .focus(options)?
-                .filter(|light| light.position.is_finite() && options.eye.is_none())
-            {
-                Some(light) => framing::in_the_open(
-                    &light,
-                    &loader.shapes_near(
-                        &map.placements,
-                        light.position,
-                        1.2 * framing::viewing_distance(&light),
-                    ),
-                ),
-                None => self
-                    .focus(options)?
-                    .map(|light| framing::facing(&light, busiest()))
-                    .or(framing::at_a_start(&map, &self.lights))
-                    .unwrap_or_else(busiest),
-            };
-            self.camera = as_asked(camera, options)?;
+        let is_bare = |loader: &Loader| loader.share_present(&map.placements) < LEAST_SHARE;
+        if options.geometry.is_none() && !is_bare(&loader) {
+            self.camera = as_asked(self.camera_on(&map, &mut loader, options)?, options)?;
+            self.scene = loader.scene(&map.placements, &self.reach(options), self.profile);
         }
-        if options.geometry.is_none() {
-            let scene = loader.scene(&map.placements, &self.reach(options), self.profile);
-            self.scene.instances.extend(scene.instances);
-            if on_stage {
-                self.notes.push(format!("the folder has models for {:.0}% of {name}'s parts, so its lights are shown on the stage; --game-dir names the whole game", share * 100.0));
-            }
+        // Loading may have found that the models cannot be read.
+        if options.geometry.is_some() {
+            self.furnish_stage(options)?;
+        } else if is_bare(&loader) {
+            self.furnish_stage(options)?;
+            let few = loader.scene(&map.placements, &self.reach(options), self.profile);
+            self.scene.instances.extend(few.instances);
+            let percent = 100.0 * loader.share_present(&map.placements);
+            self.notes.push(format!(
+                "the folder has models for {percent:.0}% of {name}'s parts, so its lights are \
+                 shown on the stage; --game-dir names the whole game"
+            ));
         }
         self.notes.extend(loader.missing.summary());
         Ok(())
+    }
+
+    fn camera_on(&self, map: &Map, loader: &mut Loader, options: &Options) -> Result<Camera> {
+        let busiest = || Stage::around(&self.lights, None).camera;
+        Ok(match self.focus(options)? {
+            Some(light) if light.position.is_finite() && options.eye.is_none() => {
+                let radius = 1.2 * framing::viewing_distance(&light);
+                let walls = loader.shapes_near(&map.placements, light.position, radius);
+                framing::in_the_open(&light, &walls)
+            }
+            Some(light) => framing::facing(&light, busiest()),
+            None => framing::at_a_start(map, &self.lights).unwrap_or_else(busiest),
+        })
     }
 
     fn reach(&self, options: &Options) -> Reach {
