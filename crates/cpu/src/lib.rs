@@ -19,6 +19,7 @@
 
 mod gbuffer;
 mod light;
+mod occlusion;
 mod raster;
 mod renderer;
 mod shadows;

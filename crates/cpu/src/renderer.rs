@@ -7,7 +7,8 @@ use soulslight_scene::{Bounds, Frame, Image, Instance, Scene, Target};
 use crate::{
     GBuffer, ShadowAtlas,
     light::{Inputs, Pixel, shade},
-    raster::{Bins, Projection},
+    occlusion::{CROWD, fill_with_visible},
+    raster::{Bins, Horizon, Projection},
     surface::Context,
 };
 
@@ -113,7 +114,16 @@ impl Renderer {
                     .for_each(|map| _ = map.texture.texels());
                 self.bounds = scene.instances.iter().map(Instance::bounds).collect();
             }
-            self.bins.fill(self.simd, scene, &projection, |_, instance| !instance.is_blended());
+            if self.bins.choose(scene, &view, |_, instance| !instance.is_blended()) < CROWD {
+                self.bins.project(self.simd, scene, &projection, &Horizon::default());
+            } else {
+                fill_with_visible(
+                    &mut self.bins,
+                    self.simd,
+                    (scene, &projection, sample),
+                    CROWD / 16,
+                );
+            }
             self.blended.fill(self.simd, scene, &projection, |_, instance| instance.is_blended());
         });
         self.timings.raster =

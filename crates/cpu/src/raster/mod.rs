@@ -3,15 +3,18 @@
 //! Vertices snap to 1/256 pixel and edges are integers with Direct3D's top-left rule, so triangles
 //! that share an edge leave no gap and cover no pixel twice, on every processor alike.
 
+mod batch;
 mod bins;
 mod clip;
 mod cover;
+mod horizon;
 mod project;
 mod triangle;
 
 pub use bins::Bins;
 pub use cover::Cover;
 use glam::Vec2;
+pub use horizon::Horizon;
 use soulslight_engine::{View, lanes::Lanes};
 use soulslight_scene::MAX_FRAME_EDGE;
 pub use triangle::Triangle;

@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 use soulslight_engine::lanes::{Lanes, Mask, set_bits};
 use soulslight_scene::{CLUSTER_SIZE, Frustum, GROUP_SIZE, Instance};
 
-use super::{Projection, SUBPIXELS, bins::Batch, clip::clip};
+use super::{Horizon, Projection, SUBPIXELS, batch::Batch, clip::clip};
 
 /// X, Y and Z of each corner of each triangle of a cluster.
 #[repr(align(64))]
@@ -28,6 +28,7 @@ pub(super) struct Sides {
 
 pub(super) struct Projector<'a> {
     pub projection: &'a Projection,
+    pub horizon: &'a Horizon,
     pub in_mesh: Corners,
     pub on_screen: Corners,
 }
@@ -53,7 +54,7 @@ impl Projector<'_> {
         for (cluster, (bounds, triangles)) in
             clusters.enumerate().skip(group * GROUP_SIZE).take(GROUP_SIZE)
         {
-            if !frustum.touches(bounds) {
+            if !frustum.touches(bounds) || self.horizon.hides(self.projection, &placing, bounds) {
                 continue;
             }
             for (triangle, indices) in triangles.iter().enumerate() {

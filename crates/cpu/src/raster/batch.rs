@@ -1,0 +1,120 @@
+//! One thread's triangles, sorted by tile.
+
+use soulslight_engine::{TILE_SIZE, View};
+
+use super::{Triangle, project::Sides};
+
+#[derive(Debug, Default)]
+pub(super) struct Batch {
+    last_pixel: [i32; 2],
+    columns: u32,
+    triangles: Vec<Triangle>,
+    /// A tile and a triangle that may cover part of it.
+    pairs: Vec<[u32; 2]>,
+    /// Where each tile's run of `sorted` starts.
+    starts: Vec<u32>,
+    sorted: Vec<u32>,
+}
+
+impl Batch {
+    /// A sorted batch of each tile's triangles.
+    pub fn of_tiles<'a>(tiles: impl Iterator<Item = &'a [Triangle]>) -> Self {
+        let mut batch = Self { starts: vec![0], ..Self::default() };
+        for triangles in tiles {
+            batch.triangles.extend(triangles);
+            batch.starts.push(batch.triangles.len() as u32);
+        }
+        Self { sorted: (0..batch.triangles.len() as u32).collect(), ..batch }
+    }
+
+    /// Once it is sorted, the triangles that may cover part of `tile`.
+    #[inline(always)]
+    pub fn in_tile(&self, tile: usize) -> impl Iterator<Item = &Triangle> {
+        let run = self.starts[tile] as usize..self.starts[tile + 1] as usize;
+        self.sorted[run].iter().map(|&index| &self.triangles[index as usize])
+    }
+
+    pub fn reset(&mut self, view: &View) {
+        self.last_pixel = view.size.map(|pixels| pixels as i32 - 1);
+        self.columns = view.tile_grid()[0] as u32;
+        self.triangles.clear();
+        self.pairs.clear();
+    }
+
+    /// Adds a triangle of projected `corners`, unless it faces away or covers no sample.
+    #[inline(always)]
+    pub fn push(&mut self, corners: [[f32; 3]; 3], sides: Sides, [instance, index]: [u32; 2]) {
+        let [a, b, c] = corners;
+        let mut triangle = Triangle {
+            x: [a[0] as i32, b[0] as i32, c[0] as i32],
+            y: [a[1] as i32, b[1] as i32, c[1] as i32],
+            depth: [a[2], b[2], c[2]],
+            instance,
+            index,
+        };
+        match triangle.doubled_area() {
+            1.. if sides.clockwise => {}
+            ..=-1 if sides.counter_clockwise => {
+                triangle.x.swap(1, 2);
+                triangle.y.swap(1, 2);
+                triangle.depth.swap(1, 2);
+            }
+            _ => return,
+        }
+        let [[left, right], [top, bottom]] = triangle.pixel_bounds([0, 0], self.last_pixel);
+        if left > right || top > bottom {
+            return;
+        }
+        let tiles = [left, right, top, bottom].map(|pixel| pixel as u32 / TILE_SIZE as u32);
+        let id = self.triangles.len() as u32;
+        self.triangles.push(triangle);
+        if tiles[0] == tiles[1] && tiles[2] == tiles[3] {
+            self.pairs.push([tiles[2] * self.columns + tiles[0], id]);
+        } else {
+            self.spread(id, tiles);
+        }
+    }
+
+    fn spread(&mut self, id: u32, [left, right, top, bottom]: [u32; 4]) {
+        let triangle = &self.triangles[id as usize];
+        for row in top..=bottom {
+            let (mut first, mut last) = (i64::from(left), i64::from(right));
+            // A long, thin triangle touches few of the tiles in its box.
+            if (right - left) * (bottom - top) > 1 {
+                let (edge, reach) = (TILE_SIZE as i64, TILE_SIZE as i64 - 1);
+                for (x_step, y_step, value) in
+                    triangle.edges([0, (row as usize * TILE_SIZE) as i32])
+                {
+                    let best = value + reach * i64::from(x_step.max(0) + y_step.max(0));
+                    match i64::from(x_step) * edge {
+                        step @ 1.. => first = first.max(-best.div_euclid(step)),
+                        step @ ..0 => last = last.min(best.div_euclid(-step)),
+                        0 => {}
+                    }
+                }
+            }
+            self.pairs
+                .extend((first..last + 1).map(|column| [row * self.columns + column as u32, id]));
+        }
+    }
+
+    /// A counting sort, which keeps each tile's triangles in order.
+    pub fn sort(&mut self, tile_count: usize) {
+        self.starts.clear();
+        self.starts.resize(tile_count + 2, 0);
+        for &[tile, _] in &self.pairs {
+            self.starts[tile as usize + 2] += 1;
+        }
+        let mut total = 0;
+        for start in &mut self.starts {
+            total += *start;
+            *start = total;
+        }
+        self.sorted.resize(self.pairs.len(), 0);
+        for &[tile, id] in &self.pairs {
+            let next = &mut self.starts[tile as usize + 1];
+            self.sorted[*next as usize] = id;
+            *next += 1;
+        }
+    }
+}
