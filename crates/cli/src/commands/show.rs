@@ -3,7 +3,7 @@ use std::{path::PathBuf, process::ExitCode};
 use clap::Args;
 use soulslight::{
     BankFile,
-    report::describe,
+    report::{Plan, describe},
     text,
     verify::{Buffer, BufferKind},
 };
@@ -11,7 +11,7 @@ use soulslight::{
 use crate::{
     Outcome,
     flags::one_of,
-    output::{Format, print},
+    output::{Format, print, tell},
 };
 
 /// List what a file holds
@@ -27,6 +27,10 @@ pub struct Show {
     /// Print a bank as TOML, as git's textconv wants it
     #[arg(long, conflicts_with_all = ["json", "light"])]
     toml: bool,
+
+    /// Draw a bank from above instead, into this .svg file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["json", "light", "toml"])]
+    plot: Option<PathBuf>,
 
     /// List this member of a binder instead. Give it again for a member of that
     #[arg(long = "member", value_name = "NAME")]
@@ -46,8 +50,13 @@ pub struct Show {
 
 impl Show {
     pub fn run(self) -> Outcome {
+        if let Some(plot) = &self.plot {
+            Plan::new(&BankFile::open(&self.file)?.bank).save(plot)?;
+            tell(format_args!("wrote {}", plot.display()));
+            return Ok(ExitCode::SUCCESS);
+        }
         if self.toml {
-            print(text::toml::write(&BankFile::open(&self.file)?.bank))?;
+            print(text::toml::write_lights(&BankFile::open(&self.file)?.bank))?;
             return Ok(ExitCode::SUCCESS);
         }
         if let Some(kind) = self.buffer.or(BufferKind::of(&self.file)) {

@@ -11,6 +11,7 @@ mod frames;
 mod gltf_lights;
 mod maps;
 mod materials;
+mod plan;
 mod real_maps;
 mod real_materials;
 mod support;

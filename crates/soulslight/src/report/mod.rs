@@ -11,6 +11,7 @@ mod listing;
 mod maps;
 mod materials;
 mod pixel;
+mod plan;
 mod table;
 mod verdict;
 
@@ -21,6 +22,7 @@ pub use frame::FrameReport;
 pub use light::LightReport;
 pub use listing::{Listing, Listings};
 pub use pixel::{Contribution, PixelReport};
+pub use plan::Plan;
 pub(crate) use table::{counted, name_lights};
 
 /// Something to tell the user. Its [`Display`](std::fmt::Display) text ends with a line break.

@@ -26,6 +26,15 @@ pub(super) struct Document {
 }
 
 impl Document {
+    /// The first, with the lights of the others after its own. Nothing if those are too many.
+    pub fn joined(pieces: Vec<Self>) -> Option<Self> {
+        let joined = pieces.into_iter().reduce(|mut first, next| {
+            first.lights.extend(next.lights);
+            first
+        });
+        joined.filter(|joined| joined.lights.len() <= MAX_LIGHTS)
+    }
+
     pub fn finish(self) -> Result<Bank, String> {
         let mut bank = self.heading.finish(self.lights)?;
         if let Some(text) = self.leftovers {

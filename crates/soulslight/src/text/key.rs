@@ -39,6 +39,8 @@ static SPELLINGS: LazyLock<HashMap<String, Key>> = LazyLock::new(|| {
             "radians" => &[("degrees", false), ("radians", true)],
             unit => &[("", false), (unit, false)],
         };
+        // Our own spellings too, to be found without being made plain.
+        all.extend(whole.parts().chain([whole]).map(|key| (key.to_string(), key)));
         let names = field
             .older_names
             .iter()
@@ -69,6 +71,9 @@ impl Key {
 
     /// The field or component that `name` stands for: ours or an older one, in any letter case.
     pub fn parse(name: &str) -> Result<Self, String> {
+        if let Some(&key) = SPELLINGS.get(name) {
+            return Ok(key);
+        }
         let spelt = plain(name);
         SPELLINGS.get(&spelt).copied().ok_or_else(|| {
             if spelt.strip_prefix("rotation").is_some_and(|rest| ["", "x", "y", "z"].contains(&rest)) {

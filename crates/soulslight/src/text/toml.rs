@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use rayon::prelude::*;
 use soulslight_formats::btl::{Bank, Light};
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value};
 
@@ -21,7 +22,21 @@ const LEFTOVERS_NOTE: &str =
 
 /// Reads a bank.
 pub fn read(text: &str) -> Result<Bank, String> {
-    let document: Document = ::toml::from_str(text).map_err(|error| {
+    read_in_pieces(text).map_or_else(|| read_whole(text), Ok)?.finish()
+}
+
+/// The parser takes 30 times the memory of its text, so a long one is cut before a light's table.
+/// Nothing if any piece fails, as one does that was cut inside a string.
+fn read_in_pieces(text: &str) -> Option<Document> {
+    let starts = text.match_indices("\n[[light]]").map(|found| found.0 + 1);
+    let cuts: Vec<usize> =
+        [0].into_iter().chain(starts.step_by(256).skip(1)).chain([text.len()]).collect();
+    let pieces = cuts.par_windows(2).map(|ends| ::toml::from_str(&text[ends[0]..ends[1]]).ok());
+    Document::joined(pieces.collect::<Option<_>>()?)
+}
+
+fn read_whole(text: &str) -> Result<Document, String> {
+    ::toml::from_str(text).map_err(|error| {
         let line = text
             .bytes()
             .take(error.span().map_or(0, |span| span.start))
@@ -29,8 +44,7 @@ pub fn read(text: &str) -> Result<Bank, String> {
             .count()
             + 1;
         format!("line {line}: {}", error.message().trim().replace('\n', "; "))
-    })?;
-    document.finish()
+    })
 }
 
 fn value(key: Key, light: &Light) -> Value {
@@ -58,12 +72,21 @@ fn lines(light: &Light, new: &Light) -> Vec<(String, Value)> {
 
 /// Writes a bank, so that it reads back to the same bytes.
 pub fn write(bank: &Bank) -> String {
+    written(bank, encode_leftovers(bank))
+}
+
+/// The same without the names' padding, which would fill a diff.
+pub fn write_lights(bank: &Bank) -> String {
+    written(bank, None)
+}
+
+fn written(bank: &Bank, leftovers: Option<String>) -> String {
     let mut text =
         format!("{PREFACE}format = {FORMAT_VERSION}\nversion = {}\n", bank.version.number());
     if bank.layout != Bank::new(bank.version, Vec::new()).layout {
         text += &format!("record_size = {}\n", bank.layout.record_size());
     }
-    if let Some(leftovers) = encode_leftovers(bank) {
+    if let Some(leftovers) = leftovers {
         text += &format!("{LEFTOVERS_NOTE}\n{LEFTOVERS} = \"{leftovers}\"\n");
     }
     let new = bank.new_light();
