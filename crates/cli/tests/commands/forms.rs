@@ -160,6 +160,16 @@ fn mistakes_in_toml_and_json_give_their_line() {
 }
 
 #[test]
+fn long_toml_is_read_as_short_toml_is() {
+    let tables: String = (0..600).map(|n| format!("[[light]]\nradius = {n}\n")).collect();
+    let read = |end: &str| text::toml::read(&format!("version = 18\n{tables}{end}"));
+    assert!(read("").unwrap().lights.iter().map(|it| it.radius as u32).eq(0..600));
+    assert!(read("radus = 1").unwrap_err().starts_with("line 1202"));
+    let name = "[[light]]\n".repeat(300);
+    assert_eq!(read(&format!("name = '''{name}'''")).unwrap().lights.pop().unwrap().name, name);
+}
+
+#[test]
 fn csv_reads_back_as_spreadsheets_save_it() {
     let folder = Folder::new();
     let expected = opened(
@@ -174,6 +184,7 @@ fn csv_reads_back_as_spreadsheets_save_it() {
     for text in [
         "\u{FEFF}sep=;\r\nMy lights;;;;\r\n;;;;\r\nVERSION;Baked;Position X;Radius;Name;\r\n18;TRUE;-0,5;1,234;松明;\r\n\r\n;;;;\r\n;false;1,2E+03; 8 ;'1-2;\r\n",
         "name\tradius\tposition_x\tbaked\tversion\r松明\t1.234\t-0.5\tyes\t18\r'1-2\t8\t1200.0\t\t18",
+        "# Notes,name,radius,position.x,baked,version\ndim,松明,1.234,-0.5,1,18\n,'1-2,8,1200,0,18\n",
         "name,radius,position.x,baked,version\n\"松明\",\"1,234\",\"-0,5\",1,18\n'1-2,8,1200,0,18\n",
     ] {
         assert_eq!(opened(&folder, "b.csv", text), expected);
@@ -187,6 +198,9 @@ fn csv_reads_back_as_spreadsheets_save_it() {
         ("version,name,radius\n18,a", "row 2 has 2 cells"),
         ("name,radios,version\n", "cell B1: there is no field `radios`"),
         ("name,version\na,18\nb,16", "cell B3"),
+        ("name,version\r\n\"two\r\nlines\",18\r\n\r\nb,16", "cell B4"),
+        ("\rname,version\ra,18\rb,16", "cell B4"),
+        ("name,version,Remarks\n", "needs # before"),
     ] {
         folder.write("c.csv", text);
         folder.refuses("show c.csv", &["c.csv", cause]);

@@ -73,8 +73,8 @@ enum Column {
     Bank(&'static str),
     /// It has no heading.
     Blank,
-    /// The light's number, which its row already says.
-    Index,
+    /// The user's own notes, or the light's number, which its row already says.
+    Ignored,
 }
 
 impl Column {
@@ -85,8 +85,10 @@ impl Column {
         ) {
             (_, Some(name)) => Ok(Self::Bank(name)),
             ("", _) => Ok(Self::Blank),
-            ("#" | "index", _) => Ok(Self::Index),
-            _ => match Key::parse(heading.trim())? {
+            (name, _) if name == "index" || name.starts_with('#') => Ok(Self::Ignored),
+            _ => match Key::parse(heading.trim())
+                .map_err(|problem| problem + "; a column of notes needs # before its heading")?
+            {
                 key if key.parts().len() == 1 => Ok(Self::Light(key)),
                 key => Err(format!(
                     "`{key}` needs a column for each part, such as `{}`",
@@ -106,8 +108,16 @@ fn records(text: &str, separator: u8) -> impl Iterator<Item = (u64, StringRecord
         .from_reader(text.as_bytes());
     // Reading from a string in memory, with rows of any length, cannot fail.
     let all = reader.into_records().map_while(Result::ok);
-    all.map(|record| (record.position().map_or(0, |at| at.line()), record))
-        .filter(|(_, record)| record.iter().any(|cell| !cell.trim().is_empty()))
+    // Not the reader's own line count: a row may span lines, and a line may end with CR alone.
+    let numbered = all.scan(0, move |row, record| {
+        let start = record.position().map_or(0, |at| at.byte() as usize);
+        // The reader skips empty rows, and may stop between a CR and its LF.
+        let bytes = text.as_bytes();
+        let gap = (start..bytes.len()).take_while(|&at| matches!(bytes[at], b'\r' | b'\n'));
+        *row += 1 + gap.filter(|&at| !bytes[..=at].ends_with(b"\r\n")).count() as u64;
+        Some((*row, record))
+    });
+    numbered.filter(|(_, record)| record.iter().any(|cell| !cell.trim().is_empty()))
 }
 
 /// Such as `cell C7`.
@@ -179,7 +189,7 @@ pub fn read(text: &str) -> Result<Bank, String> {
                 Column::Blank => {
                     Err("this column has no heading; is a decimal comma splitting a number?".into())
                 }
-                Column::Index => Ok(()),
+                Column::Ignored => Ok(()),
             };
             outcome.map_err(|problem| format!("{}: {problem}", place(row, at)))?;
         }
