@@ -30,6 +30,9 @@ pub struct Merge {
 
 impl Merge {
     pub fn run(self) -> Outcome {
+        if self.base.metadata().is_ok_and(|base| base.is_file() && base.len() == 0) {
+            return Err("the base is empty, as git gives it when both sides added the file; merge them with the game's own bank as the base".into());
+        }
         let ours = BankFile::open(self.ours)?;
         let merged = merge(
             &BankFile::open(self.base)?.bank,

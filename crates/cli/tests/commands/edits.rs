@@ -274,6 +274,8 @@ fn merge_takes_both_sides_and_keeps_both_of_a_conflict() {
         [&("Torch 0".into(), 7.0), &("Torch 3".into(), 9.0), &("Torch 0 [theirs]".into(), 8.0)]
     );
     assert!(folder.read("A").starts_with(b"#") && !folder.path("A.bak").exists());
+    folder.write("O", "");
+    folder.refuses("merge O A B -o A", &["both sides added"]);
 }
 
 #[test]
