@@ -10,7 +10,7 @@ use clap::{Parser, Subcommand};
 
 /// Lights Sekiro and Elden Ring maps the way the games do, outside the games.
 ///
-/// The word `demo` stands for a built-in bank, so every command can be tried without a game.
+/// The word `demo` stands for a built-in bank, so banks can be tried without a game.
 /// A bank's path as the only argument converts it beside itself, to TOML or back.
 #[derive(Parser)]
 #[command(name = "soulslight", version, arg_required_else_help = true)]
@@ -31,6 +31,7 @@ enum Command {
     Diff(commands::Diff),
     Merge(commands::Merge),
     Verify(commands::Verify),
+    Completions(commands::Completions),
 }
 
 /// How a command ended: cleanly, with findings, or with what stopped it.
@@ -73,6 +74,7 @@ fn main() -> ExitCode {
         Command::Diff(command) => command.run(),
         Command::Merge(command) => command.run(),
         Command::Verify(command) => command.run(),
+        Command::Completions(command) => command.run(),
     };
     outcome.unwrap_or_else(|error| {
         output::tell(format_args!("error: {error}"));

@@ -197,6 +197,10 @@ impl BankFile {
             }
             Form::Json => text::json::write(&self.bank).into(),
             Form::Csv => text::csv::write(&self.bank),
+            Form::Gltf | Form::Glb if old_bytes.as_deref().is_some_and(gltf_lights::has_meshes) => {
+                let problem = "it has meshes, which saving a bank over it would lose; save under another name";
+                return Err(Error::file(path, problem));
+            }
             Form::Gltf | Form::Glb => gltf_lights::write(&self.bank, form == Form::Glb),
         };
         if bytes.len() > MAX_BANK_SIZE {

@@ -9,6 +9,7 @@ use crate::{
     edit::{Diff, Edit, Finding, lint},
     error::InFile,
     files,
+    maps::{Map, MapName},
 };
 
 /// One bank's share of an edit.
@@ -35,9 +36,21 @@ fn is_bank(path: &Path) -> bool {
 }
 
 impl GameFolder {
-    /// The file that the game would load in place of `path`: the mod's, if it has one.
+    /// The file that the game would load in place of `path`: the mod's, if it has one. A map's name
+    /// stands for its first bank, and `m10_00_00_00_0001` for another.
     pub fn source_of(&self, path: &Path) -> PathBuf {
-        self.twin_under(self.mod_dir(), path).unwrap_or_else(|| path.to_owned())
+        let found = if path.exists() {
+            self.twin_under(self.mod_dir(), path)
+        } else {
+            self.bank_called(path)
+        };
+        found.unwrap_or_else(|| path.to_owned())
+    }
+
+    fn bank_called(&self, name: &Path) -> Option<PathBuf> {
+        let (map, rest) = name.to_str()?.split_at_checked("m10_00_00_00".len())?;
+        let number = if rest.is_empty() { "0000" } else { rest.strip_prefix('_')? };
+        Map::find_bank(self, MapName::at_start_of(map)?, number)
     }
 
     /// The game's own copy of a file of the mod.

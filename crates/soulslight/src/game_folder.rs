@@ -149,7 +149,7 @@ impl GameFolder {
                 ),
             ),
             (None, None) => Error::Request(format!(
-                "there is no {what} to look in; name the unpacked game with --game-dir"
+                "there is nowhere to look for a {what}; name the unpacked game with --game-dir"
             )),
         }
     }

@@ -14,7 +14,7 @@ use crate::{Outcome, flags::FolderFlags, output::Format};
 /// lights have too is left out. Exits with 1 on findings, and 2 if a bank cannot be read.
 #[derive(Args)]
 pub struct Check {
-    /// A light bank, a folder of them, a material binder, or one material
+    /// A light bank, a map's name, a folder of banks, a material binder, or one material
     path: PathBuf,
 
     #[command(flatten)]
@@ -26,10 +26,14 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Outcome {
-        let census = match FileKind::of(&self.path)? {
+        let census = match FileKind::of(&self.folders.around(&self.path)?.source_of(&self.path))? {
             FileKind::Bank | FileKind::Folder => return self.check_banks(),
             FileKind::Binder => Census::of_binder(&self.path)?,
-            _ => Census::of_material(&MaterialFile::open(&self.path)?)?,
+            FileKind::Material => Census::of_material(&MaterialFile::open(&self.path)?)?,
+            _ => {
+                let path = self.path.display();
+                return Err(format!("{path}: check takes banks and materials; try `show`").into());
+            }
         };
         self.format.print(&Listing::from(&census))?;
         Ok(ExitCode::from(u8::from(!census.is_clean())))

@@ -1,5 +1,6 @@
 mod bind;
 mod check;
+mod completions;
 mod convert;
 mod diff;
 mod explain;
@@ -11,6 +12,7 @@ mod verify;
 
 pub use bind::Bind;
 pub use check::Check;
+pub use completions::Completions;
 pub use convert::Convert;
 pub use diff::Diff;
 pub use explain::Explain;

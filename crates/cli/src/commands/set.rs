@@ -20,7 +20,7 @@ use crate::{
 #[command(after_help = "With no choice, every light is chosen. Quote what has *, < or > in it:
   soulslight set m10.btl.dcx --name '*篝火*' --where 'radius>5' 'diffuse_power*=1.5'")]
 pub struct Set {
-    /// A light bank in any form, or a folder
+    /// A light bank in any form, a map's name, or a folder
     path: PathBuf,
 
     /// Such as radius=8, diffuse_color=255,200,120, diffuse_power*=1.5 or position.y+=1

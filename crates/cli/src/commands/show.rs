@@ -10,14 +10,15 @@ use soulslight::{
 
 use crate::{
     Outcome,
-    flags::one_of,
+    flags::{FolderFlags, one_of},
     output::{Format, print, tell},
 };
 
 /// List what a file holds
 #[derive(Args)]
 pub struct Show {
-    /// A light bank, a folder of them, `demo`, a binder, a material, a metaparam, a shader program or a raw buffer
+    /// A light bank, a folder of them, `demo`, a binder, a material, a metaparam, a shader program,
+    /// a layout, a model, a texture package, an effect or a raw buffer
     file: PathBuf,
 
     /// List every field of light N instead
@@ -46,10 +47,16 @@ pub struct Show {
 
     #[command(flatten)]
     format: Format,
+
+    #[command(flatten)]
+    folders: FolderFlags,
 }
 
 impl Show {
-    pub fn run(self) -> Outcome {
+    pub fn run(mut self) -> Outcome {
+        if !self.file.exists() {
+            self.file = self.folders.around(&self.file)?.source_of(&self.file);
+        }
         if let Some(plot) = &self.plot {
             Plan::new(&BankFile::open(&self.file)?.bank).save(plot)?;
             tell(format_args!("wrote {}", plot.display()));

@@ -154,3 +154,14 @@ fn what_an_export_dropped_is_an_error_that_names_the_setting() {
     exported(|document| document["scenes"][0]["nodes"] = json!([2]))
         .refuses("convert a.gltf b.btl", &["Punctual Lights"]);
 }
+
+#[test]
+fn a_scene_is_drawn_and_is_never_saved_over() {
+    let folder = Folder::new();
+    folder.write_wall();
+    let scene = folder.read("wall.gltf");
+    folder.refuses("convert demo wall.gltf", &["wall.gltf", "meshes"]);
+    assert_eq!(folder.read("wall.gltf"), scene);
+    assert!(folder.run("render wall.gltf --size 32x32").1.contains("drawn as a scene"));
+    assert!(folder.picture("wall.png").iter().any(|&value| value > 0.3));
+}

@@ -9,6 +9,7 @@ mod edits;
 mod forms;
 mod frames;
 mod gltf_lights;
+mod manual;
 mod maps;
 mod materials;
 mod plan;

@@ -267,3 +267,15 @@ fn every_file_is_shown_and_every_truncation_is_refused() {
         );
     }
 }
+
+#[test]
+fn a_maps_name_stands_for_its_bank_in_show_set_and_check() {
+    let (folder, modded) = (elden_ring(), format!("{MAP} --mod-dir mod"));
+    let shipped = folder.read(BANK);
+    folder.run(&format!("set {modded} radius=0"));
+    assert_eq!(folder.read(BANK), shipped);
+    let radius = |input: &str| folder.json(&format!("show {input}"))["lights"][0]["radius"].clone();
+    assert_eq!([radius(&modded), radius("m10_00_00_00_0000 --game-dir game")], [0.0, 8.0]);
+    folder.expect(1, &format!("check {modded}"));
+    folder.refuses(&format!("check {LAYOUT}"), &["banks and materials"]);
+}

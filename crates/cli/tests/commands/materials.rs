@@ -164,6 +164,9 @@ fn loose_files_and_xml_give_the_same_and_say_what_is_missing() {
     let [binary, text] = ["a.matbin", "a.matbin.xml"]
         .map(|name| folder.json(&format!("bind {name} --metaparam a.metaparam")));
     assert_eq!([&binary["constants"], &binary["tiling"]], [&text["constants"], &text["tiling"]]);
+    assert!(
+        folder.run("bind a.matbin --set onn=true").1.contains("no onn, and it went into no buffer")
+    );
     let (table, notes) = folder.run("bind a.matbin");
     assert!(
         notes.contains("no metaparam")

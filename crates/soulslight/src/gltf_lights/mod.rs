@@ -9,6 +9,7 @@ mod punctual;
 mod read;
 mod write;
 
+pub(crate) use read::has_meshes;
 pub use read::read;
 pub use write::write;
 

@@ -21,6 +21,11 @@ pub fn read(bytes: &[u8]) -> std::result::Result<Bank, String> {
     bank.map_err(|error| error.to_string())
 }
 
+/// Whether `bytes` are a glTF that has geometry.
+pub(crate) fn has_meshes(bytes: &[u8]) -> bool {
+    container::parse(bytes).is_ok_and(|(document, _)| Object::root(&document).count("meshes") > 0)
+}
+
 /// A light's node.
 struct Found<'a> {
     node: &'a Object<'a>,

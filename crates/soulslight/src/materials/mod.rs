@@ -21,6 +21,7 @@ use crate::{
     error::InFile,
     files,
     maps::{Model, ModelMaterial},
+    spelling,
 };
 pub use census::{Census, Finding};
 pub use library::MaterialLibrary;
@@ -132,6 +133,9 @@ impl MaterialLibrary {
                 format!("it cannot be bound with {}: {mismatch}", files.join(" and ")),
             )
         })?;
+        notes.extend(
+            options.overrides.iter().filter_map(|(name, _)| misspelt(name, &definition, &binding)),
+        );
         Ok(Bound {
             binding,
             profile,
@@ -142,9 +146,7 @@ impl MaterialLibrary {
             notes,
         })
     }
-}
 
-impl MaterialLibrary {
     /// Binds each material of `model`, with the model's own texture bindings.
     pub fn bind_model(&self, model: &Model, options: &BindOptions) -> Vec<Result<Bound>> {
         let bind = |material: &ModelMaterial| {
@@ -153,6 +155,16 @@ impl MaterialLibrary {
         };
         model.materials.iter().map(bind).collect()
     }
+}
+
+/// A note on an override that neither the material nor any buffer has.
+fn misspelt(name: &str, definition: &Definition<'_>, binding: &Binding) -> Option<String> {
+    let is_lost =
+        binding.unplaced.iter().any(|it| it.name == name) && definition.get(name).is_none();
+    let known: Vec<String> = definition.parameters.iter().map(|it| it.name.to_string()).collect();
+    let near = spelling::nearest(name, known.iter().map(String::as_str), 1);
+    let near = near.first().map(|near| format!("; its nearest is {near}")).unwrap_or_default();
+    is_lost.then(|| format!("the material has no {name}, and it went into no buffer{near}"))
 }
 
 impl Bound {

@@ -73,12 +73,17 @@ impl MaterialLibrary {
             (None, true) => "no shader/*.shaderbdlebnd.dcx was found".into(),
             (None, false) => format!("no shader binder has a bundle for {family}"),
         };
+        let cure = if self.folder.game_dir().is_some() {
+            "unpack the game's shader folder, or give"
+        } else {
+            "give --game-dir or"
+        };
         if metaparam.is_none() {
             let places = if needs_program { "" } else { "places, " };
-            notes.push(format!("no metaparam ({why}), so {places}sRGB flags, defaults, registers and UV groups are not known; give --game-dir or --metaparam"));
+            notes.push(format!("no metaparam ({why}), so {places}sRGB flags, defaults, registers and UV groups are not known; {cure} --metaparam"));
         }
         if needs_program && program.is_none() {
-            notes.push(format!("no pixel program ({why}), so the places of the family's parameters are not known; give --game-dir or --program"));
+            notes.push(format!("no pixel program ({why}), so the places of the family's parameters are not known; {cure} --program"));
         }
 
         let mut shaders = Shaders::default();

@@ -14,9 +14,9 @@ use super::{
     framing::{self, as_asked},
 };
 use crate::{
-    BankFile, DEMO, Error, GameFolder, Result,
+    BankFile, DEMO, Error, Form, GameFolder, Result,
     error::InFile,
-    files, gltf_scene,
+    files, gltf_lights, gltf_scene,
     maps::{EffectLight, Loader, Map, MapName, Model, Reach},
 };
 
@@ -45,6 +45,11 @@ fn map_of(path: &Path) -> Option<MapName> {
     MapName::at_start_of(&path.file_name()?.to_string_lossy())
 }
 
+fn is_scene(path: &Path) -> bool {
+    matches!(Form::named_by(path), Some(Form::Gltf | Form::Glb))
+        && std::fs::read(path).is_ok_and(|bytes| gltf_lights::has_meshes(&bytes))
+}
+
 impl Set {
     /// `input` is a bank, a map's name, a layout or a model.
     pub fn open(input: &Path, options: &Options) -> Result<Self> {
@@ -62,14 +67,22 @@ impl Set {
             is_layout
                 || input.file_name().is_some_and(|it| it.eq_ignore_ascii_case(name.to_string()))
         }) else {
+            let path = folder.source_of(input);
+            let file = BankFile::open(&path);
+            if let Err(error) = &file
+                && is_scene(&path)
+            {
+                let mut set = Self::of_gltf(&path, options)?;
+                set.notes.push(format!("drawn as a scene, since it is no bank ({error})"));
+                return Ok(set);
+            }
             if options.bank.is_some() {
                 return Err(Error::file(
                     input,
                     "--bank goes with a map or a model, and this is neither",
                 ));
             }
-            let path = folder.source_of(input);
-            return Self::of_bank(BankFile::open(&path)?.bank, &path, folder, options);
+            return Self::of_bank(file?.bank, &path, folder, options);
         };
 
         let layout =
@@ -94,6 +107,11 @@ impl Set {
                 options,
             )?,
         };
+        if layout.is_none() && options.geometry.is_none() {
+            set.notes.push(format!(
+                "the folder has no layout of {name}, so its lights are shown on the stage"
+            ));
+        }
         set.furnish(layout.map(|layout| (name, layout)), folder, options)?;
         Ok(set)
     }
@@ -246,7 +264,7 @@ impl Set {
             let percent = 100.0 * loader.share_present(&map.placements);
             self.notes.push(format!(
                 "the folder has models for {percent:.0}% of {name}'s parts, so its lights are \
-                 shown on the stage; --game-dir names the whole game"
+                 shown on the stage; the rest are in the whole game, unpacked"
             ));
         }
         self.notes.extend(loader.missing.summary());

@@ -87,7 +87,10 @@ impl Preview {
             Problem::breaking(&light).map(|problem| problem.describe()[1].to_owned()),
         );
         let mut remark = |holds: bool, text: &str| remarks.extend(holds.then(|| text.to_owned()));
-        remark(alone, "a per-light pass draws it, so opaque surfaces do not need its bit 31");
+        remark(
+            alone,
+            "it is drawn, by a per-light pass of its own, so opaque surfaces do not need its bit 31",
+        );
         remark(no_room, "it casts shadows, but nearer lights have filled the atlas");
         remark(
             light.baked,

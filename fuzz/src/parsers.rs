@@ -1,0 +1,84 @@
+//! Feeds the parser that `PARSER` names. Where there is a writer, what was read must come back.
+#![no_main]
+
+use std::{path::Path, sync::LazyLock};
+
+use soulslight::{
+    BankFile,
+    engine::{Profile, binding},
+    formats::{
+        binder::Binder, btl::Bank, dcx::Dcx, dds::Dds, dxbc::Program, fxr::Effect,
+        material::Definition, metaparam::Metaparam, msb::Layout, tpf::Tpf,
+    },
+    gltf_scene,
+    maps::Model,
+    materials::MaterialFile,
+    text,
+};
+
+static PARSER: LazyLock<String> = LazyLock::new(|| std::env::var("PARSER").expect("PARSER is set"));
+static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap());
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    feed(&PARSER, bytes);
+});
+
+/// Nothing if the bytes were refused.
+fn feed(parser: &str, bytes: &[u8]) -> Option<()> {
+    let name = Path::new("a").with_extension(parser);
+    let on_disk = || {
+        let path = FOLDER.path().join(&name);
+        std::fs::write(&path, bytes).unwrap();
+        path
+    };
+    match parser {
+        "dcx" => {
+            let dcx = Dcx::parse(bytes).ok()?;
+            let contents = dcx.unpack(1 << 22).ok()?;
+            let again = dcx.header().pack(&contents).unwrap();
+            assert_eq!(Dcx::parse(&again).unwrap().unpack(1 << 22).unwrap(), contents);
+        }
+        "btl" => {
+            let bank = Bank::parse(bytes).ok()?;
+            assert_eq!(bank.to_bytes().unwrap(), bytes);
+            survives_toml(&bank);
+        }
+        "toml" | "json" | "csv" | "gltf" => {
+            survives_toml(&BankFile::from_bytes(bytes, &name).ok()?.bank)
+        }
+        "bnd" => {
+            let binder = Binder::open(Box::new(bytes.to_vec())).ok()?;
+            binder.members().iter().take(8).for_each(|member| _ = binder.read(member));
+        }
+        "mtd" | "matbin" => bind(&Definition::parse(bytes).ok()?, None, None),
+        "xml" => bind(&MaterialFile::open(on_disk()).ok()?.definition().ok()?, None, None),
+        "metaparam" => bind(&plain(), Some(&Metaparam::parse(bytes).ok()?), None),
+        "ppo" => bind(&plain(), None, Some(&Program::parse(bytes).ok()?)),
+        "msb" => _ = Layout::parse(bytes),
+        "flver" => _ = Model::open(&on_disk()),
+        "tpf" => Tpf::parse(bytes).ok()?.0.iter().for_each(|texture| _ = Dds::parse(texture.1)),
+        "fxr" => _ = Effect::parse(bytes),
+        "scene" => _ = gltf_scene::load(&on_disk()),
+        _ => panic!("there is no parser called {parser}"),
+    }
+    Some(())
+}
+
+fn survives_toml(bank: &Bank) {
+    let bytes = bank.to_bytes().ok();
+    assert_eq!(text::toml::read(&text::toml::write(bank)).unwrap().to_bytes().ok(), bytes);
+}
+
+fn plain() -> Definition<'static> {
+    Definition::new(soulslight::formats::material::Format::Matbin, Vec::new())
+}
+
+fn bind(definition: &Definition<'_>, metaparam: Option<&Metaparam>, program: Option<&Program>) {
+    for profile in [&Profile::SEKIRO, &Profile::ELDEN_RING] {
+        let inputs =
+            binding::Inputs { metaparam, program, ..binding::Inputs::new(profile, definition) };
+        if let Ok(bound) = binding::bind(&inputs) {
+            binding::Buffer::ALL.into_iter().for_each(|buffer| _ = bound.bytes(buffer));
+        }
+    }
+}
