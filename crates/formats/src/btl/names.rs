@@ -37,13 +37,12 @@ fn too_long() -> String {
 }
 
 #[inline]
-fn characters(utf16: &[u8]) -> impl Iterator<Item = char> {
-    let units = utf16.as_chunks().0.iter().map(|&unit| u16::from_le_bytes(unit));
-    char::decode_utf16(units).map(|character| character.unwrap_or(char::REPLACEMENT_CHARACTER))
+fn units(utf16: &[u8]) -> impl Iterator<Item = u16> {
+    utf16.as_chunks().0.iter().map(|&unit| u16::from_le_bytes(unit))
 }
 
 fn decode(utf16: &[u8]) -> String {
-    characters(utf16).collect()
+    String::from_utf16_lossy(&Vec::from_iter(units(utf16)))
 }
 
 fn encode(name: &str) -> Vec<u8> {
@@ -55,12 +54,14 @@ pub(super) struct NameReader<'a> {
     block: &'a [u8],
     offsets: Vec<u32>,
     /// Names are decoded here first, so that each is allocated once and at its size.
+    units: Vec<u16>,
     text: String,
 }
 
 impl<'a> NameReader<'a> {
     pub fn new(block: &'a [u8], light_count: usize) -> Self {
-        Self { block, offsets: Vec::with_capacity(2 * light_count), text: String::new() }
+        let (offsets, text) = (Vec::with_capacity(2 * light_count), "\0".repeat(3 * MAX_NAME_LENGTH));
+Self { block, offsets, units: Vec::new(), text }
     }
 
     #[inline(always)]
@@ -72,9 +73,10 @@ impl<'a> NameReader<'a> {
     }
 
     fn read(&mut self, offset: u64) -> Result<String, String> {
-        self.text.clear();
-        self.text.extend(characters(string_at(self.block, offset)?));
-        Ok(self.text.clone())
+        self.units.clear();
+        self.units.extend(units(string_at(self.block, offset)?));
+        let length = encoding_rs::mem::convert_utf16_to_str(&self.units, &mut self.text);
+        Ok(self.text[..length].to_owned())
     }
 
     pub fn finish(self) -> NameBlock {
