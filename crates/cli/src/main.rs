@@ -22,6 +22,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Render(commands::Render),
+    View(commands::View),
     Explain(commands::Explain),
     Show(commands::Show),
     Bind(commands::Bind),
@@ -48,6 +49,7 @@ fn quiet_the_drivers() {
 }
 
 /// A file that is dropped on the program comes as its only argument, and is converted.
+/// With no argument, a desktop gets the viewer.
 fn command() -> Command {
     match &std::env::args_os().map(PathBuf::from).collect::<Vec<_>>()[..] {
         [_, input] if input.is_file() && input.extension().is_some() => {
@@ -57,6 +59,9 @@ fn command() -> Command {
                 bank_version: None,
             })
         }
+        [program] if soulslight_viewer::has_display() => {
+            Arguments::parse_from([program.as_os_str(), "view".as_ref()]).command
+        }
         _ => Arguments::parse().command,
     }
 }
@@ -65,6 +70,7 @@ fn main() -> ExitCode {
     quiet_the_drivers();
     let outcome = match command() {
         Command::Render(command) => command.run(),
+        Command::View(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Show(command) => command.run(),
         Command::Bind(command) => command.run(),

@@ -33,7 +33,7 @@ pub mod tone;
 mod view;
 
 pub use flicker::Flicker;
-pub use light::{Cone, Light, Shape};
+pub use light::{Cone, Light, Shape, color_bytes, squared_color};
 pub use pack::{LightSet, PackSettings, Records, Unlisted};
 pub use passes::{MAX_LIGHTS_PER_PASS, Passes};
 pub use profile::Profile;

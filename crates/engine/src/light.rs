@@ -136,8 +136,13 @@ impl From<&btl::Light> for Light {
     }
 }
 
-/// The games square a colour; they do not use the sRGB curve.
-fn squared_color(bytes: [u8; 3]) -> Vec3 {
+/// The linear colour of a bank's bytes. The games square them; they do not use the sRGB curve.
+pub fn squared_color(bytes: [u8; 3]) -> Vec3 {
     let color = Vec3::from(bytes.map(f32::from)) / 255.0;
     color * color
+}
+
+/// The bytes whose [`squared_color`] is nearest to a linear colour from 0 to 1.
+pub fn color_bytes(linear: Vec3) -> [u8; 3] {
+    linear.to_array().map(|value| (value.sqrt() * 255.0).round() as u8)
 }

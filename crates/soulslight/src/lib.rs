@@ -23,6 +23,7 @@
 
 mod bank_file;
 mod bank_folder;
+mod document;
 pub mod edit;
 mod error;
 mod files;
@@ -40,6 +41,7 @@ pub mod verify;
 
 pub use bank_file::{BankFile, DEMO, Form, MAX_BANK_SIZE, Saved};
 pub use bank_folder::{Checked, Edited};
+pub use document::{Document, Outside};
 pub use error::{Error, Result};
 pub use game_folder::GameFolder;
 pub use glam;

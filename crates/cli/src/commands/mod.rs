@@ -9,6 +9,7 @@ mod render;
 mod set;
 mod show;
 mod verify;
+mod view;
 
 pub use bind::Bind;
 pub use check::Check;
@@ -21,3 +22,4 @@ pub use render::Render;
 pub use set::Set;
 pub use show::Show;
 pub use verify::Verify;
+pub use view::View;

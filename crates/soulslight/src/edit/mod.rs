@@ -1,5 +1,6 @@
 //! Changing, comparing, combining and checking banks. Nothing here touches a file.
 
+mod aim;
 mod change;
 mod diff;
 mod lint;
@@ -9,6 +10,7 @@ mod overlap;
 mod select;
 mod version;
 
+pub use aim::aimed;
 pub(crate) use change::copy_of;
 pub use change::{Action, Assignment, Edit, fresh_id};
 pub use diff::{Change, Diff};

@@ -11,6 +11,7 @@ mod options;
 mod overlay;
 mod picture;
 mod set;
+mod visit;
 
 use std::{path::Path, sync::Arc};
 

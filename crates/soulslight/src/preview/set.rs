@@ -36,6 +36,8 @@ pub(super) struct Set {
     pub lights: Vec<Light>,
     pub profile: &'static Profile,
     pub scene: Scene,
+    /// How many of the scene's first instances are the stage's, if it has one.
+    pub stage_props: Option<usize>,
     pub camera: Camera,
     pub notes: Vec<String>,
 }
@@ -152,6 +154,7 @@ impl Set {
             lights,
             profile,
             scene,
+            stage_props: None,
             camera: demo::camera(),
             notes,
         })
@@ -220,6 +223,7 @@ impl Set {
             (None, Some(place)) => Stage::at(&self.lights, place),
             _ => Stage::around(&self.lights, options.light),
         };
+        self.stage_props = Some(scene.instances.len());
         (self.scene, self.camera) = (scene, as_asked(camera, options)?);
         Ok(())
     }

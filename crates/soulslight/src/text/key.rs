@@ -97,7 +97,7 @@ impl Key {
     }
 
     /// Whether nothing is known of what it does.
-    pub(crate) fn is_unknown(self) -> bool {
+    pub fn is_unknown(self) -> bool {
         self.field.name.starts_with("unknown_")
     }
 
