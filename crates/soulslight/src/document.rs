@@ -70,9 +70,10 @@ impl Document {
             document.own = match folder.original_of(path) {
                 Some(own) => Some(Arc::new(BankFile::open(own)?.bank)),
                 // The game's own file, which the mod does not have yet.
-                None => {
-                    document.destination().filter(|to| to != path).map(|_| document.opened.clone())
-                }
+                None => document
+                    .destination()
+                    .filter(|to| !to.exists())
+                    .map(|_| document.opened.clone()),
             };
         }
         Ok(document)

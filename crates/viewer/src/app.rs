@@ -49,6 +49,10 @@ pub struct Viewer {
     viewport: Viewport,
     title: String,
     may_close: bool,
+    /// As the last frame ended: Escape takes the focus from a text box before a frame begins.
+    was_typing: bool,
+    /// Whether the letter of a shortcut may still be down. Ctrl+S must not fly backwards.
+    in_shortcut: bool,
 }
 
 impl Viewer {
@@ -70,6 +74,8 @@ impl Viewer {
             viewport: Viewport::default(),
             title: String::new(),
             may_close: false,
+            was_typing: false,
+            in_shortcut: false,
         }
     }
 
@@ -109,7 +115,12 @@ impl Viewer {
         self.load(context);
         let is_free = self.prompt.is_none() && self.loading.is_none();
         let takes_keys = is_free && !Popup::is_any_open(context);
-        let mut command = takes_keys.then(|| Command::pressed(context)).flatten();
+        let mut command = takes_keys.then(|| Command::pressed(context, self.was_typing)).flatten();
+        self.in_shortcut = context.input(|it| {
+            it.modifiers.command
+                || (self.in_shortcut || command.is_some()) && !it.keys_down.is_empty()
+        });
+        let may_fly = is_free && !self.was_typing && !self.in_shortcut;
         let dropped =
             context.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()));
         if let Some(path) = dropped.filter(|_| is_free) {
@@ -137,11 +148,11 @@ impl Viewer {
             Some(editor) => {
                 Panel::bottom("status").show(ui, |ui| bars::status(ui, editor));
                 Panel::right("fields").default_size(340.0).show(ui, |ui| fields::show(ui, editor));
-                Panel::left("lights").default_size(240.0).show(ui, |ui| {
+                Panel::left("lights").default_size(250.0).show(ui, |ui| {
                     command = self.list.show(ui, editor).or(command);
                 });
                 bars::outside(context, editor, ui.available_rect_before_wrap());
-                CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, editor, is_free));
+                CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, editor, may_fly));
                 inspector::show(context, editor);
             }
             None => drop(CentralPanel::default().show(ui, |ui| self.show_nothing(ui))),
@@ -156,6 +167,7 @@ impl Viewer {
         }
         self.show_loading(context);
         self.name_window(context);
+        self.was_typing = context.text_edit_focused();
     }
 
     fn show_nothing(&self, ui: &mut Ui) {

@@ -75,8 +75,8 @@ impl Command {
     }
 
     /// The command whose keys were pressed. A text box keeps all but the File menu's.
-    pub fn pressed(context: &Context) -> Option<Self> {
-        let menus = &Self::MENUS[..if context.text_edit_focused() { 1 } else { Self::MENUS.len() }];
+    pub fn pressed(context: &Context, is_typing: bool) -> Option<Self> {
+        let menus = &Self::MENUS[..if is_typing { 1 } else { Self::MENUS.len() }];
         let commands = menus.iter().flat_map(|menu| menu.1);
         let mut keys: Vec<_> = commands.map(|&command| (command, command.describe().1)).collect();
         if menus.len() > 1 {

@@ -51,6 +51,8 @@ pub struct Editor {
     /// What the drag or the typing that is under way changes. All of it is one step to undo.
     gesture: Option<&'static str>,
     asked: Option<Request>,
+    /// The pixels of a picture that is not coarse.
+    size: Vec2,
     moved_at: f64,
     jobs_out: usize,
     worker: Worker,
@@ -85,6 +87,7 @@ impl Editor {
             status: Ok(String::new()),
             gesture: None,
             asked: None,
+            size: Vec2::ONE,
             moved_at: f64::NEG_INFINITY,
             jobs_out: 0,
             worker,
@@ -208,9 +211,7 @@ impl Editor {
         let [eye, target] = [eye, target].map(|it| format!("{},{},{}", it.x, it.y, it.z));
         let mut flags =
             vec![format!("--eye {eye} --target {target} --fov {fov} --exposure {exposure}")];
-        flags.extend(
-            self.asked.iter().map(|it| format!("--size {}x{}", it.shot.size[0], it.shot.size[1])),
-        );
+        flags.push(format!("--size {}x{}", self.size.x.round(), self.size.y.round()));
         flags.extend((show != Show::Lit).then(|| format!("--view {}", show_name(show))));
         flags.extend((!baked).then(|| "--baked off".into()));
         flags.extend(time.map(|time| format!("--time {time}")));
@@ -270,6 +271,7 @@ impl Editor {
 
     /// Asks for a picture of `size` pixels, unless that is the one that was last asked for.
     pub fn request(&mut self, size: Vec2) {
+        self.size = size;
         let now = self.context.input(|input| input.time);
         if self.asked.as_ref().is_some_and(|asked| asked.shot.camera != self.camera) {
             self.moved_at = now;

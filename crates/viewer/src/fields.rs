@@ -49,7 +49,12 @@ fn light(ui: &mut Ui, editor: &mut Editor, index: usize) {
         count => format!("Light {index} and {} more", count - 1),
     });
     // A scope keeps the fields' ids, and so a drag, the same when a finding comes or goes.
-    ui.scope(|ui| editor.problems_of(index).for_each(|problem| finding(ui, problem)));
+    ui.scope(|ui| {
+ if editor.lights[index].baked {
+ ui.colored_label(ui.visuals().warn_fg_color, "It is baked, so the game will not show an edit of it. Clear `baked` to draw it live.");
+ }
+ editor.problems_of(index).for_each(|problem| finding(ui, problem));
+ });
     CollapsingHeader::new("How the game draws it").show(ui, |ui| {
         if let Some((_, text)) = editor.answers.light.as_ref().filter(|answer| answer.0 == index) {
             ScrollArea::horizontal()

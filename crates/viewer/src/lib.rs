@@ -22,7 +22,7 @@ mod worker;
 use std::path::PathBuf;
 
 pub use app::Viewer;
-use eframe::egui::{Theme, Vec2, ViewportBuilder};
+use eframe::egui::{Color32, Theme, Vec2, ViewportBuilder};
 use soulslight::Options;
 
 /// Why there is no window.
@@ -57,8 +57,11 @@ pub fn run(input: Option<PathBuf>, options: Options) -> Result<(), Error> {
     let window = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     let start: eframe::AppCreator<'_> = Box::new(|window| {
         window.egui_ctx.set_theme(Theme::Dark);
-        // The fields' meanings are weak text, and are there to be read.
-        window.egui_ctx.all_styles_mut(|style| style.visuals.weak_text_alpha = 0.9);
+        // The theme's own weak text and errors are too dark to read at length.
+        window.egui_ctx.all_styles_mut(|style| {
+            style.visuals.weak_text_alpha = 0.9;
+            style.visuals.error_fg_color = Color32::LIGHT_RED;
+        });
         Ok(Box::new(Viewer::new(input, options)))
     });
     eframe::run_native("soulslight", window, start)

@@ -34,7 +34,7 @@ impl List {
         let search = TextEdit::singleline(&mut self.search).hint_text("Search, or test: radius>5");
         ui.add(search.desired_width(f32::INFINITY)).accessible_name("Search");
         let found = self.found(editor);
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             for (label, command) in
                 [("Add", Command::Add), ("Copy", Command::Copy), ("Delete", Command::Delete)]
             {

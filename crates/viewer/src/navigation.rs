@@ -43,7 +43,7 @@ pub fn steer(camera: &mut Camera, ui: &Ui, picture: &Response, lens: &Lens, take
         moved.eye = moved.target - forward * wanted.max(NEAREST);
         shift += forward * 4.0 * (NEAREST - wanted).max(0.0);
     }
-    if takes_keys && !modifiers.command {
+    if takes_keys {
         let ways = [
             (Key::W, forward),
             (Key::S, -forward),

@@ -40,8 +40,8 @@ impl Default for Viewport {
 }
 
 impl Viewport {
-    /// `is_free` is false while a prompt has the keyboard.
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, is_free: bool) {
+    /// `may_fly` is false while the keyboard is wanted for something else.
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, may_fly: bool) {
         let rect = ui.available_rect_before_wrap().round_to_pixels(ui.pixels_per_point());
         let response = ui.interact(rect, Id::unique("picture"), Sense::CLICK | Sense::DRAG);
         let painter = ui.painter_at(rect);
@@ -70,8 +70,7 @@ impl Viewport {
         }
         if let Some(lens) = self.lens {
             wipe(ui, &painter, editor, rect);
-            let takes_keys = is_free && !ui.ctx().text_edit_focused();
-            navigation::steer(&mut editor.camera, ui, &response, &lens, takes_keys);
+            navigation::steer(&mut editor.camera, ui, &response, &lens, may_fly);
             probe(&painter, &response, editor);
             if self.shows_markers {
                 self.follow_drag(ui, &painter, &response, editor, &lens);

@@ -1,6 +1,7 @@
 //! What glTF can say of a light, and how a change to that reaches the stored one.
 
 use glam::{Mat3, Vec3};
+use soulslight_engine::color_bytes;
 use soulslight_formats::btl::{Light, LightKind};
 
 use super::CANDELA_PER_POWER;
@@ -86,7 +87,7 @@ impl Punctual {
     /// Highlights follow: in colour if they had the same, and in power by the same factor.
     fn apply_brightness(&self, old: &Self, light: &mut Light) {
         let excess = self.color.max_element().max(1.0);
-        let color = (self.color / excess).to_array().map(|it| (it.sqrt() * 255.0).round() as u8);
+        let color = color_bytes(self.color / excess);
         if light.specular_color == light.diffuse_color {
             light.specular_color = color;
         }

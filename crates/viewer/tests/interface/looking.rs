@@ -1,4 +1,5 @@
 use eframe::egui::{Key, PointerButton, vec2};
+use egui_kittest::kittest::Queryable;
 use soulslight::{Backend, BankFile, Options, Preview, Show};
 
 use crate::{Window, bank, open, options};
@@ -65,4 +66,58 @@ fn the_inspector_names_the_lights_of_a_pixel() {
     assert!(!window.says("tile"));
     window.click("Inspect a pixel");
     assert!(window.says("tile"));
+}
+
+#[test]
+fn keys_that_are_meant_for_something_else_leave_the_camera_and_the_selection() {
+    let (mut window, _, _folder) = open("a.btl");
+    window.select(0);
+    let camera = window.0.state().camera();
+    // Ctrl is let go before the letter.
+    window.0.key_down_modifiers(eframe::egui::Modifiers::COMMAND, Key::S);
+    window.0.run_steps(4);
+    window.0.key_up(Key::S);
+    window.start_filling("name", "was");
+    [Key::W, Key::Delete, Key::Escape].into_iter().for_each(|key| window.0.key_press(key));
+    window.settle();
+    assert_eq!(window.bank().lights[0].name, "was");
+    assert_eq!((window.0.state().camera(), window.0.state().selection()), (camera, &[0][..]));
+}
+
+#[test]
+fn the_camera_is_copied_as_flags() {
+    let (mut window, _, _folder) = open("a.btl");
+    let [width, height] = window.0.state().picture().unwrap().size;
+    window.click("Baked lights");
+    window.command(Key::K);
+    let camera = "--eye 0,3,-9 --target 0,1,0 --fov 50 --exposure 18";
+    assert!(window.says(&format!("{camera} --size {width}x{height} --baked off")));
+}
+
+#[test]
+fn the_list_says_which_lights_are_faded_or_off() {
+    let (_, path, _folder) = open("a.btl");
+    let sekiro = Options { game: Some(&soulslight::engine::Profile::SEKIRO), ..options() };
+    let mut window = Window::open(&path, sekiro);
+    window.select(1);
+    for (field, value, state) in
+        [("view_distance", "1", "faded"), ("vertical_angle_degrees", "0", "off")]
+    {
+        assert!(!window.says(&format!("Lamp {state}")));
+        window.fill(field, value);
+        assert!(window.says(&format!("Lamp {state}")));
+    }
+}
+
+#[test]
+fn flicker_plays_and_stops_at_full_brightness() {
+    let (mut window, _, _folder) = open("a.btl");
+    window.select(0);
+    window.fill("flicker_interval_max", "0.3");
+    window.fill("flicker_brightness", "0.2");
+    let still = window.pixels().to_vec();
+    window.0.get_by_label("Play flicker").click();
+    window.wait(|window| window.state().picture().unwrap().pixels != still);
+    window.click("Play flicker");
+    assert!(window.pixels() == still);
 }
