@@ -1,6 +1,15 @@
 //! Feeds the parser that `PARSER` names. Where there is a writer, what was read must come back.
 #![no_main]
 
+#[allow(dead_code)]
+#[path = "../../crates/cli/tests/commands/build.rs"]
+mod build;
+#[allow(dead_code)]
+#[path = "../../crates/cli/tests/commands/build_maps.rs"]
+mod build_maps;
+
+mod seeds;
+
 use std::{path::Path, sync::LazyLock};
 
 use soulslight::{
@@ -19,7 +28,7 @@ use soulslight::{
 static PARSER: LazyLock<String> = LazyLock::new(|| std::env::var("PARSER").expect("PARSER is set"));
 static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap());
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: seeds::write().unwrap(), |bytes: &[u8]| {
     feed(&PARSER, bytes);
 });
 

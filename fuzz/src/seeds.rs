@@ -1,16 +1,8 @@
 //! Writes a first input for each parser into `corpus/`, with the builders that the tests use.
 
-#[allow(dead_code)]
-#[path = "../../crates/cli/tests/commands/build.rs"]
-mod build;
-#[allow(dead_code)]
-#[path = "../../crates/cli/tests/commands/build_maps.rs"]
-mod build_maps;
-
 use std::{fs, path::PathBuf};
 
-use build::*;
-use build_maps::*;
+use crate::{build::*, build_maps::*};
 use soulslight::{BankFile, DEMO};
 
 const XML: &str = r#"<MATBIN><ShaderPath>C.spx</ShaderPath><Params><Param><Name>a</Name>
@@ -32,7 +24,7 @@ fn seed(parser: &str, name: &str) -> std::io::Result<PathBuf> {
     fs::create_dir_all(&folder).map(|()| folder.join(name).with_extension(parser))
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+pub fn write() -> Result<(), Box<dyn std::error::Error>> {
     let mut file = BankFile::open(DEMO)?;
     file.bank.lights.truncate(2);
     for form in ["dcx", "btl", "toml", "json", "csv", "gltf"] {

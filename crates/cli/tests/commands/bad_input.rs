@@ -77,3 +77,30 @@ fn requests_that_cannot_be_met() {
     }
     folder.run("render old.btl --game sekiro --size 8x8");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn input_past_the_limits_is_refused_in_little_memory() {
+    let folder = Folder::new();
+    for name in ["a.toml", "a.glb", "a.msb", "a.flver"] {
+        std::fs::File::create(folder.path(name)).unwrap().set_len(3 << 30).unwrap();
+    }
+    let packed = soulslight::formats::dcx::Header::DEFLATE.pack(&bank()).unwrap();
+    folder.write("a.btl.dcx", with(packed.clone(), 0x1C, &[0x40]));
+    folder.write("a.matbinbnd.dcx", with(packed, 0x1C, &[0xF0]));
+    for line in [
+        "show a.toml",
+        "render --scene a.glb",
+        "show a.msb",
+        "render a.flver",
+        "show a.btl.dcx",
+        "show a.matbinbnd.dcx",
+    ] {
+        let capped = format!("ulimit -v 262144 && exec \"$0\" {line}");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &capped, env!("CARGO_BIN_EXE_soulslight")]).current_dir(folder.path("."));
+        let output = shell.output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(2) && said.contains("limit"), "`{line}` said: {said}");
+    }
+}

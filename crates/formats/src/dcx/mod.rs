@@ -20,10 +20,18 @@ pub use header::{Codec, Header};
 /// The games pad a file with zeros to a multiple of 16 bytes.
 const MAX_PADDING: usize = 15;
 
-/// The contents of `source` if it is a DCX of at most `limit` unpacked bytes, and otherwise itself.
+/// The contents of `source` if it is a DCX of at most `limit` unpacked bytes, and otherwise itself,
+/// within the same limit.
 ///
 /// A `KRAK` file is not unpacked now, but block by block as it is read.
 pub fn unwrap(source: Box<dyn Source>, limit: usize) -> Result<Box<dyn Source>> {
+    if source.size() > limit {
+        return Err(Error::new(
+            "the file",
+            limit,
+            format!("it is larger than the limit of {limit} bytes"),
+        ));
+    }
     if !Dcx::matches(&source.start(4)?) {
         return Ok(source);
     }

@@ -45,10 +45,10 @@ pub struct Import {
 
 /// Reads the file at `path`, and the buffers and images that it names by relative paths.
 ///
-/// Any input is safe. Geometry may take 1 GiB and 64 times the size of the files; textures may be
+/// Any input is safe. The file may have 2 GiB. Geometry may take 1 GiB and 64 times the size of the files; textures may be
 /// 16,384 texels along an edge and 2³¹ in all.
 pub fn load(path: &Path) -> std::result::Result<Import, Error> {
-    let bytes = std::fs::read(path).map_err(|error| Error::new("cannot read it", error))?;
+    let bytes = read(path).map_err(|error| Error::new("cannot read it", error))?;
     let (document, chunk) = container::parse(&bytes)?;
     let root = Object::root(&document);
     container::check_support(&root)?;
@@ -114,4 +114,14 @@ pub(crate) fn in_parallel<I: IntoParallelIterator, T: Send, C: FromIterator<T>>(
     work: impl Fn(I::Item) -> Result<T> + Send + Sync,
 ) -> Result<C> {
     items.into_par_iter().map(work).collect::<Vec<_>>().into_iter().collect()
+}
+
+fn read(path: &Path) -> std::io::Result<Vec<u8>> {
+    const MAX_FILE_SIZE: u64 = 2 << 30;
+    if path.metadata()?.len() > MAX_FILE_SIZE {
+        return Err(std::io::Error::other(format!(
+            "it is larger than the limit of {MAX_FILE_SIZE} bytes"
+        )));
+    }
+    std::fs::read(path)
 }

@@ -49,7 +49,8 @@ fn map_of(path: &Path) -> Option<MapName> {
 
 fn is_scene(path: &Path) -> bool {
     matches!(Form::named_by(path), Some(Form::Gltf | Form::Glb))
-        && std::fs::read(path).is_ok_and(|bytes| gltf_lights::has_meshes(&bytes))
+        && files::read(path, crate::MAX_BANK_SIZE)
+            .is_ok_and(|bytes| gltf_lights::has_meshes(&bytes))
 }
 
 impl Set {

@@ -50,7 +50,9 @@ impl FileKind {
     /// The kind of the file at `path`, once it is out of any DCX.
     pub fn of(path: &Path) -> Result<Self> {
         if path.as_os_str() == DEMO
-            || Form::named_by(path).is_some_and(|form| form != Form::Dcx) && !path.is_dir()
+            || !path.is_dir()
+                && (files::name_ends_with(path, ".btl.dcx")
+                    || Form::named_by(path).is_some_and(|form| form != Form::Dcx))
         {
             Ok(Self::Bank)
         } else if path.is_dir() {
