@@ -19,8 +19,8 @@ pub fn contain<T>(work: impl FnOnce() -> T) -> Option<T> {
             }
         }));
     });
-    CONTAINING.set(true);
+    let was = CONTAINING.replace(true);
     let outcome = panic::catch_unwind(panic::AssertUnwindSafe(work));
-    CONTAINING.set(false);
+    CONTAINING.set(was);
     outcome.ok()
 }

@@ -31,7 +31,7 @@ impl BlockFormat {
     }
 
     /// Bytes in a level of `size` texels.
-    pub fn level_size(self, size: [u32; 2]) -> usize {
+    fn level_size(self, size: [u32; 2]) -> usize {
         size[0].div_ceil(4) as usize * size[1].div_ceil(4) as usize * self.block_size()
     }
 

@@ -128,3 +128,12 @@ fn noise_in_a_kraken_block_is_an_error() {
         assert!(unpack(&file).unwrap_err().contains("corrupt"));
     }
 }
+
+#[test]
+fn a_zstandard_checksum_is_compared() {
+    // The low half of "hello"'s XXH64.
+    let frame =
+        |sum: u32| [b"\x28\xB5\x2F\xFD\x04\x80\x29\x00\x00hello", &sum.to_le_bytes()[..]].concat();
+    assert_eq!(unpack(&wrap(b"ZSTD", 5, &frame(0x889F_6DA3))).unwrap(), b"hello");
+    assert!(unpack(&wrap(b"ZSTD", 5, &frame(0x889F_6DA2))).unwrap_err().contains("checksum"));
+}

@@ -175,9 +175,11 @@ fn upload(gpu: &Gpu, texture: &Texture) -> Result<wgpu::TextureView> {
         Some((BlockFormat::Bc3, blocks)) => (TextureFormat::Bc3RgbaUnorm, blocks),
         Some((BlockFormat::Bc4, blocks)) => (TextureFormat::Bc4RUnorm, blocks),
         Some((BlockFormat::Bc5, blocks)) => (TextureFormat::Bc5RgUnorm, blocks),
-        Some((BlockFormat::Bc6, blocks)) => (TextureFormat::Bc6hRgbUfloat, blocks),
         Some((BlockFormat::Bc7, blocks)) => (TextureFormat::Bc7RgbaUnorm, blocks),
-        None => (TextureFormat::Rgba8Unorm, bytemuck::cast_slice(texture.texels())),
+        // A card would not clamp BC6 to 1, as the CPU does.
+        Some((BlockFormat::Bc6, _)) | None => {
+            (TextureFormat::Rgba8Unorm, bytemuck::cast_slice(texture.texels()))
+        }
     };
     let descriptor = wgpu::TextureDescriptor {
         mip_level_count: texture.levels().len() as u32,

@@ -196,6 +196,9 @@ impl BankFile {
                 }
             }
             Form::Json => text::json::write(&self.bank).into(),
+            Form::Csv if files::name_ends_with(path, ".tsv") => {
+                return Err(Error::file(path, "sheets are written with commas; save it as .csv"));
+            }
             Form::Csv => text::csv::write(&self.bank),
             Form::Gltf | Form::Glb if old_bytes.as_deref().is_some_and(gltf_lights::has_meshes) => {
                 let problem = "it has meshes, which saving a bank over it would lose; save under another name";
@@ -218,6 +221,9 @@ impl BankFile {
                 let backup = files::with_ending(path, ".bak");
                 if !backup.try_exists().in_file(&backup)? {
                     files::write(&backup, &old, Worth::Precious)?;
+                    let permissions = path.metadata().in_file(path)?.permissions();
+                    // Some disks have no permissions to set.
+                    _ = std::fs::set_permissions(&backup, permissions);
                     saved.backup = Some(backup);
                 }
             }

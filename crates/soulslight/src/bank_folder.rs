@@ -8,6 +8,7 @@ use crate::{
     BankFile, DEMO, Error, GameFolder, Result, Saved,
     edit::{Diff, Edit, Finding, lint},
     error::InFile,
+    error::in_parallel,
     files,
     maps::{Map, MapName},
 };
@@ -68,9 +69,21 @@ impl GameFolder {
         let Some(mod_dir) = self.mod_dir() else { return Ok(path.to_owned()) };
         let relative = self.relative(path).ok_or_else(|| Error::file(path, "it is in neither the game nor the mod folder, so its place in the mod is not known"))?;
         // Folders that the mod has keep their own letter case.
-        Ok(relative.iter().fold(mod_dir.to_owned(), |folder, part| {
+        let destination = relative.iter().fold(mod_dir.to_owned(), |folder, part| {
             self.find_under(&folder, &part.to_string_lossy()).unwrap_or_else(|| folder.join(part))
-        }))
+        });
+        let real = |path: &Path| std::fs::canonicalize(path).ok();
+        let own = self.twin_under(self.game_dir(), path).and_then(|own| real(&own));
+        if own.is_some()
+            && own == real(&destination)
+            && real(mod_dir) != self.game_dir().and_then(real)
+        {
+            return Err(Error::file(
+                &destination,
+                "it is a link to the game's own file; replace the link with a copy",
+            ));
+        }
+        Ok(destination)
     }
 
     /// The bank at `path`, or every bank under that folder, each as the game would load it.
@@ -121,7 +134,7 @@ impl GameFolder {
                 diff,
             })
         };
-        self.banks(path)?.into_par_iter().map(one).collect::<Vec<_>>().into_iter().collect()
+        in_parallel(self.banks(path)?, one)
     }
 
     /// Saves a bank that was read from `source`, to [`GameFolder::destination_of`] that.

@@ -1,3 +1,4 @@
+use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 
 /// The result of anything that opens, saves or draws.
@@ -41,4 +42,12 @@ impl<T, E: Into<Box<dyn std::error::Error + Send + Sync>>> InFile<T> for std::re
     fn in_file(self, path: &Path) -> Result<T> {
         self.map_err(|cause| Error::file(path, cause))
     }
+}
+
+/// Unlike rayon's own collecting of results, this gives the first error in order, on every run.
+pub(crate) fn in_parallel<I: IntoParallelIterator, T: Send, E: Send, C: FromIterator<T>>(
+    items: I,
+    work: impl Fn(I::Item) -> std::result::Result<T, E> + Send + Sync,
+) -> std::result::Result<C, E> {
+    items.into_par_iter().map(work).collect::<Vec<_>>().into_iter().collect()
 }

@@ -115,7 +115,10 @@ pub(crate) enum Worth {
 pub(crate) fn write(path: &Path, bytes: &[u8], worth: Worth) -> Result<()> {
     let replace = || -> io::Result<()> {
         // Through a link, not over it.
-        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let target = fs::canonicalize(path).or_else(|error| match path.is_symlink() {
+            true => Err(io::Error::other(format!("it is a broken link ({error})"))),
+            false => std::path::absolute(path),
+        })?;
         let folder = target.parent().ok_or(io::ErrorKind::IsADirectory)?;
         let old = fs::metadata(&target).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
@@ -134,8 +137,8 @@ pub(crate) fn write(path: &Path, bytes: &[u8], worth: Worth) -> Result<()> {
         if worth == Worth::Precious {
             draft.as_file().sync_all()?;
         }
-        draft.persist(&target)?;
-        Ok(())
+        // Not `persist`, which cannot take Windows' long paths.
+        fs::rename(draft.into_temp_path(), &target)
     };
     replace().map_err(|cause| Error::file(path, format!("it cannot be written: {cause}")))
 }

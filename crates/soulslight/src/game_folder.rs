@@ -2,8 +2,8 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    fs,
-    path::{Path, PathBuf},
+    fs, io,
+    path::{Component, Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
 };
 
@@ -79,9 +79,18 @@ impl GameFolder {
 
     /// The path of `file` from the top of the mod or the game, if it is in either.
     pub fn relative(&self, file: &Path) -> Option<PathBuf> {
-        let file = fs::canonicalize(file).ok()?;
-        self.roots()
-            .find_map(|root| Some(file.strip_prefix(fs::canonicalize(root).ok()?).ok()?.to_owned()))
+        let under = |whole: fn(&Path) -> io::Result<PathBuf>| {
+            let file = whole(file).ok()?;
+            self.roots()
+                .find_map(|root| Some(file.strip_prefix(whole(root).ok()?).ok()?.to_owned()))
+        };
+        // A folder of the game may be a link to another disk.
+        let as_written = || {
+            under(|path| std::path::absolute(path)).filter(|it| {
+                file.exists() && !it.components().any(|part| part == Component::ParentDir)
+            })
+        };
+        under(|path| fs::canonicalize(path)).or_else(as_written)
     }
 
     /// The mod folder.

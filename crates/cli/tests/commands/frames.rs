@@ -248,3 +248,27 @@ fn the_gpu_dumps_a_frame_that_verifies_with_no_driver_noise() {
     let report = folder.json(&line);
     assert!(report["backend"] == "gpu" && report["timings_ms"]["frame"].is_f64());
 }
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn a_flattened_node_and_integers_with_a_point_draw_on_both_back_ends() {
+    let folder = Folder::new();
+    folder.write_wall();
+    folder.write_bank("a.btl", vec![lamp()]);
+    let flat = String::from_utf8(folder.read("wall.gltf"))
+        .unwrap()
+        .replace(r#""count":6"#, r#""count":6.0"#);
+    folder.write(
+        "wall.gltf",
+        flat.replace(r#""mesh":0"#, r#""mesh":0,"scale":[1,1,0],"translation":[0,0,-10]"#),
+    );
+    for backend in ["cpu", "gpu"] {
+        folder.run(&format!(
+            "render a.btl {AT_WALL} --view diffuse --samples 1 --backend {backend} -o a.exr"
+        ));
+        assert!(
+            (folder.picture("a.exr").get_pixel(50, 50)[0] - 0.551471).abs() < 0.01,
+            "{backend}"
+        );
+    }
+}

@@ -279,3 +279,19 @@ fn a_maps_name_stands_for_its_bank_in_show_set_and_check() {
     folder.expect(1, &format!("check {modded}"));
     folder.refuses(&format!("check {LAYOUT}"), &["banks and materials"]);
 }
+
+#[test]
+#[cfg(unix)]
+fn links_never_lead_a_mods_edit_into_the_game() {
+    let (folder, edit) = (elden_ring(), format!("set {MAP} --mod-dir mod radius=3"));
+    let (shipped, link) = (folder.read(BANK), std::os::unix::fs::symlink);
+    std::fs::rename(folder.path("game/map"), folder.path("elsewhere")).unwrap();
+    link(folder.path("elsewhere"), folder.path("game/map")).unwrap();
+    folder.run(&edit);
+    assert_ne!(folder.read(&BANK.replace("game", "mod")), shipped);
+
+    std::fs::remove_dir_all(folder.path("mod/map")).unwrap();
+    link(folder.path("game/map"), folder.path("mod/map")).unwrap();
+    folder.refuses(&edit, &["link to the game's own file"]);
+    assert_eq!(folder.read(BANK), shipped);
+}

@@ -75,13 +75,13 @@ impl Atlas {
     }
 
     /// The share of a region's edge that its light's own field of view takes: 58 of 64.
-    pub fn inner_share(self) -> f32 {
+    pub(crate) fn inner_share(self) -> f32 {
         (self.region_size - 2 * BORDER) as f32 / self.region_size as f32
     }
 
     /// Region `index`'s `ViewportScaleOffset`: from -1..1 across that field, +Y up, to the atlas's
     /// 0..1.
-    pub fn scale_and_offset(self, index: usize) -> [f32; 4] {
+    pub(crate) fn scale_and_offset(self, index: usize) -> [f32; 4] {
         let (half, size) = (self.region_size / 2, self.size() as f32);
         let scale = (half - BORDER) as f32 / size;
         let [x, y] = self.corner(index).map(|corner| (corner + half) as f32 / size);

@@ -127,7 +127,17 @@ impl<'a> Dcx<'a> {
                 }),
             Codec::Zstandard => ruzstd::decoding::StreamingDecoder::new(payload)
                 .map_err(|error| self.corrupt(error))
-                .and_then(|decoder| self.drain(decoder)),
+                .and_then(|mut decoder| {
+                    let (unpacked, frame) =
+                        (self.drain(&mut decoder)?, decoder.into_frame_decoder());
+                    // The decoder works the checksum out, but does not compare it.
+                    match frame.get_checksum_from_data() {
+                        stored @ Some(_) if stored != frame.get_calculated_checksum() => {
+                            Err(self.corrupt("its checksum is wrong"))
+                        }
+                        _ => Ok(unpacked),
+                    }
+                }),
         };
         unpacked.map_err(|error| self.frame.explain(error))
     }

@@ -146,6 +146,13 @@ impl<S: Source + ?Sized> Walk<'_, S> {
             LZB16 => {
                 for done in (0..length).step_by(LZB16_QUANTUM_SIZE) {
                     match self.big_endian(2)? {
+                        // A copy of earlier bytes, from a distance of two bytes or more.
+                        0x3FFF => {
+                            let mut is_last = self.big_endian(2)? >= 0x8000;
+                            while !is_last {
+                                is_last = self.big_endian(1)? >= 0x80;
+                            }
+                        }
                         0x7FFF => self.skip(1)?,
                         0xBFFF => self.skip(LZB16_QUANTUM_SIZE.min(length - done))?,
                         word => self.skip((word & 0x3FFF) + 1)?,

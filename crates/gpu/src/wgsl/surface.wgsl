@@ -82,14 +82,14 @@ fn place(vertex: Vertex, placing: Placing) -> Varyings {
     let position = vec4f(vertex.position, 1.0) * mat3x4f(placing.x, placing.y, placing.z);
     let rows = mat3x3f(placing.x.xyz, placing.y.xyz, placing.z.xyz);
     let cofactors = mat3x3f(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
-    let volume = determinant(rows);
+    let hand = select(1.0, -1.0, determinant(rows) < 0.0);
     let across = position.xy * placing.lens.xy + position.z * placing.lens.zw;
     return Varyings(
         vec4f(across, placing.depth.x - placing.depth.y * position.z, position.z),
         position,
-        vertex.normal * cofactors / volume,
+        vertex.normal * cofactors * (hand / max(length(cofactors[0]) + length(cofactors[1]) + length(cofactors[2]), 1e-30)),
         vertex.uv,
-        vec4f(vertex.tangent.xyz * rows, vertex.tangent.w * sign(volume)),
+        vec4f(vertex.tangent.xyz * rows, vertex.tangent.w * hand),
         vertex.color,
         placing.depth.z,
     );

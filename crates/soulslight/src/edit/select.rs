@@ -24,15 +24,6 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// Whether it has no condition.
-    pub fn is_everything(&self) -> bool {
-        self.indices.is_empty()
-            && self.name.is_none()
-            && self.kind.is_none()
-            && self.near.is_none()
-            && self.comparisons.is_empty()
-    }
-
     /// The indices of the chosen lights, in order.
     pub fn of(&self, lights: &[Light]) -> Vec<usize> {
         let pattern = self.name.as_deref().map(WildMatch::new_case_insensitive);

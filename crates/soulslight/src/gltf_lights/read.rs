@@ -6,7 +6,8 @@ use soulslight_formats::btl::{Bank, Light, LightKind};
 use super::{COUNT, EXTENSION, INDEX, STORED_BANK, STORED_LIGHT, label, punctual::Punctual};
 use crate::{
     edit::{copy_of, fresh_id},
-    gltf_scene::{Error, Hierarchy, Object, Result, container, in_parallel},
+    error::in_parallel,
+    gltf_scene::{Error, Hierarchy, Object, Result, container},
     text,
 };
 

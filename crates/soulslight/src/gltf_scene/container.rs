@@ -15,10 +15,27 @@ const HARMLESS_EXTENSIONS: [&str; 12] = [
 pub(crate) fn parse(bytes: &[u8]) -> Result<(Value, Option<&[u8]>)> {
     let (text, chunk) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
     let text = text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(text);
-    let document = serde_json::from_slice(text).map_err(|error| {
+    let mut document = serde_json::from_slice(text).map_err(|error| {
         Error::new("not glTF", format!("{error} of its JSON; export it as glTF 2.0"))
     })?;
+    make_integers(&mut document);
     Ok((document, chunk))
+}
+
+/// glTF lets an integer be written as `3.0`. What wants a float takes an integer too.
+fn make_integers(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_integers),
+        Value::Object(members) => members.values_mut().for_each(make_integers),
+        Value::Number(number) => {
+            if let Some(float) =
+                number.as_f64().filter(|&it| f64::from(it as u32).to_bits() == it.to_bits())
+            {
+                *number = (float as u32).into();
+            }
+        }
+        _ => {}
+    }
 }
 
 /// A GLB of a document that has no buffers.

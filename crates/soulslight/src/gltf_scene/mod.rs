@@ -17,7 +17,6 @@ mod source;
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use glam::Vec3;
-use rayon::prelude::*;
 use soulslight_scene::{Camera, Instance, Scene};
 
 pub use error::Error;
@@ -28,6 +27,8 @@ use material::Surface;
 pub(crate) use nodes::Hierarchy;
 use pose::Pose;
 use source::Source;
+
+use crate::error::in_parallel;
 
 /// Between glTF's frame and the games', either way.
 pub(crate) const MIRROR: Vec3 = Vec3::new(1.0, 1.0, -1.0);
@@ -106,14 +107,6 @@ pub fn load(path: &Path) -> std::result::Result<Import, Error> {
         source.warn("the scene has no triangles".into());
     }
     Ok(Import { camera: hierarchy.camera(&scene)?, scene, warnings: source.into_warnings() })
-}
-
-/// Unlike rayon's own collecting of results, this gives the first error in order, on every run.
-pub(crate) fn in_parallel<I: IntoParallelIterator, T: Send, C: FromIterator<T>>(
-    items: I,
-    work: impl Fn(I::Item) -> Result<T> + Send + Sync,
-) -> Result<C> {
-    items.into_par_iter().map(work).collect::<Vec<_>>().into_iter().collect()
 }
 
 fn read(path: &Path) -> std::io::Result<Vec<u8>> {

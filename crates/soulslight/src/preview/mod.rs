@@ -4,6 +4,7 @@ mod backend;
 mod drawing;
 mod dump;
 mod framing;
+mod furnish;
 mod notes;
 #[cfg(feature = "gpu")]
 mod on_gpu;

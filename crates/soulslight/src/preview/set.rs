@@ -5,23 +5,15 @@ use std::{
     sync::Arc,
 };
 
-use soulslight_engine::{Light, LightSet, PackSettings, Profile};
+use soulslight_engine::{Light, Profile};
 use soulslight_formats::btl::{Bank, Version};
-use soulslight_scene::{Camera, Scene, Stage, demo, rig};
+use soulslight_scene::{Camera, Scene, demo, rig};
 
-use super::{
-    Geometry, Options,
-    framing::{self, as_asked},
-};
+use super::{Options, framing::as_asked};
 use crate::{
-    BankFile, DEMO, Error, Form, GameFolder, Result,
-    error::InFile,
-    files, gltf_lights, gltf_scene,
-    maps::{EffectLight, Loader, Map, MapName, Model, Reach},
+    BankFile, Error, Form, GameFolder, Result, files, gltf_lights,
+    maps::{EffectLight, Loader, Map, MapName, Model},
 };
-
-/// With fewer of a map's models than this, its lights would fall on next to nothing.
-const LEAST_SHARE: f32 = 0.1;
 
 /// Everything that a preview draws.
 #[derive(Debug)]
@@ -178,127 +170,6 @@ impl Set {
             .map(placed)
             .chain(self.effects.iter().map(|effect| effect.light))
             .collect();
-    }
-
-    fn focus(&self, options: &Options) -> Result<Option<Light>> {
-        options
-            .light
-            .map(|index| super::nth_light(&self.lights, index, &self.path).copied())
-            .transpose()
-    }
-
-    fn furnish(
-        &mut self,
-        map: Option<(MapName, PathBuf)>,
-        folder: Arc<GameFolder>,
-        options: &Options,
-    ) -> Result<()> {
-        let (scene, camera) = match (&options.geometry, map) {
-            (None | Some(Geometry::Stage), Some((name, layout))) => {
-                return self.furnish_map(name, &layout, folder, options);
-            }
-            (Some(Geometry::Gltf(path)), _) => self.import(path)?,
-            (Some(Geometry::Demo), _) => (demo::scene(), demo::camera()),
-            (None, None) if self.path.as_os_str() == DEMO => (demo::scene(), demo::camera()),
-            (_, None) => return self.furnish_stage(options),
-        };
-        self.frame(scene, camera, options)
-    }
-
-    fn frame(&mut self, scene: Scene, camera: Camera, options: &Options) -> Result<()> {
-        let camera = self.focus(options)?.map_or(camera, |light| framing::facing(&light, camera));
-        (self.scene, self.camera) = (scene, as_asked(camera, options)?);
-        Ok(())
-    }
-
-    fn import(&mut self, path: &Path) -> Result<(Scene, Camera)> {
-        let import = gltf_scene::load(path).in_file(path)?;
-        self.notes
-            .extend(import.warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
-        let camera = import.camera.unwrap_or_else(|| Camera::framing(import.scene.bounds()));
-        Ok((import.scene, camera))
-    }
-
-    fn furnish_stage(&mut self, options: &Options) -> Result<()> {
-        let Stage { scene, camera } = match (self.focus(options)?, options.target.or(options.eye)) {
-            (None, Some(place)) => Stage::at(&self.lights, place),
-            _ => Stage::around(&self.lights, options.light),
-        };
-        self.stage_props = Some(scene.instances.len());
-        (self.scene, self.camera) = (scene, as_asked(camera, options)?);
-        Ok(())
-    }
-
-    fn furnish_map(
-        &mut self,
-        name: MapName,
-        layout: &Path,
-        folder: Arc<GameFolder>,
-        options: &Options,
-    ) -> Result<()> {
-        let mut loader = Loader::new(folder.clone(), options.progress.clone());
-        let map = Map::open(&folder, name, layout, &loader.missing);
-        // Without a bank there would be nothing at all to draw.
-        let map = if self.bank.lights.is_empty() {
-            Some(map?)
-        } else {
-            loader.missing.load("layout", &name.to_string(), Some(map))
-        };
-        let Some(map) = map else {
-            self.notes.extend(loader.missing.summary());
-            return self.furnish_stage(options);
-        };
-        if self.bank.lights.is_empty() {
-            self.profile = options.game.unwrap_or(map.profile);
-        }
-        (self.offset, self.effects) = (map.offset, loader.effect_lights(&map));
-        self.gather_lights();
-
-        let is_bare = |loader: &Loader| loader.share_present(&map.placements) < LEAST_SHARE;
-        if options.geometry.is_none() && !is_bare(&loader) {
-            self.camera = as_asked(self.camera_on(&map, &mut loader, options)?, options)?;
-            self.scene = loader.scene(&map.placements, &self.reach(options), self.profile);
-        }
-        // Loading may have found that the models cannot be read.
-        if options.geometry.is_some() {
-            self.furnish_stage(options)?;
-        } else if is_bare(&loader) {
-            self.furnish_stage(options)?;
-            let few = loader.scene(&map.placements, &self.reach(options), self.profile);
-            self.scene.instances.extend(few.instances);
-            let percent = 100.0 * loader.share_present(&map.placements);
-            self.notes.push(format!(
-                "the folder has models for {percent:.0}% of {name}'s parts, so its lights are \
-                 shown on the stage; the rest are in the whole game, unpacked"
-            ));
-        }
-        self.notes.extend(loader.missing.summary());
-        Ok(())
-    }
-
-    fn camera_on(&self, map: &Map, loader: &mut Loader, options: &Options) -> Result<Camera> {
-        let busiest = || Stage::around(&self.lights, None).camera;
-        Ok(match self.focus(options)? {
-            Some(light) if light.position.is_finite() && options.eye.is_none() => {
-                let radius = 1.2 * framing::viewing_distance(&light);
-                let walls = loader.shapes_near(&map.placements, light.position, radius);
-                framing::in_the_open(&light, &walls)
-            }
-            Some(light) => framing::facing(&light, busiest()),
-            None => framing::at_a_start(map, &self.lights).unwrap_or_else(busiest),
-        })
-    }
-
-    fn reach(&self, options: &Options) -> Reach {
-        let settings =
-            PackSettings::new(self.profile, self.camera.view(options.size, self.profile));
-        let casters = self.lights.iter().filter(|light| {
-            light.shadow.is_some() && settings.excludes(light, LightSet::Listed).is_none()
-        });
-        Reach {
-            view: (!options.roam).then_some(settings.view),
-            spheres: casters.map(|light| (light.position, light.radius)).collect(),
-        }
     }
 
     fn of_model(path: &Path, folder: Arc<GameFolder>, options: &Options) -> Result<Self> {
