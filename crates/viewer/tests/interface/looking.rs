@@ -121,3 +121,14 @@ fn flicker_plays_and_stops_at_full_brightness() {
     window.click("Play flicker");
     assert!(window.pixels() == still);
 }
+
+#[test]
+fn a_light_that_is_nowhere_is_not_framed() {
+    let (mut window, _, _folder) = open("a.btl");
+    let camera = window.0.state().camera();
+    window.select(0);
+    window.fill("position.x", "1e30");
+    window.0.key_press(Key::F);
+    window.wait_for("cannot be framed");
+    assert_eq!(window.0.state().camera(), camera);
+}
