@@ -41,7 +41,12 @@ impl Lists {
     /// One frame. Returns how many entries it wrote.
     pub fn run(&mut self) -> usize {
         self.records.pack(&self.lights, &self.settings, LightSet::Listed);
-        let lists = self.organizer.organize(&self.records, &self.settings.view, Some(&self.ranges), self.settings.profile.passes);
+        let lists = self.organizer.organize(
+            &self.records,
+            &self.settings.view,
+            Some(&self.ranges),
+            self.settings.profile.passes,
+        );
         lists.entries().len()
     }
 }
