@@ -16,8 +16,16 @@ use soulslight::{
     BankFile,
     engine::{Profile, binding},
     formats::{
-        binder::Binder, btl::Bank, dcx::Dcx, dds::Dds, dxbc::Program, fxr::Effect,
-        material::Definition, metaparam::Metaparam, msb::Layout, tpf::Tpf,
+        binder::Binder,
+        btl::Bank,
+        dcx::Dcx,
+        dds::Dds,
+        dxbc::{Program, Reflection},
+        fxr::Effect,
+        material::Definition,
+        metaparam::Metaparam,
+        msb::Layout,
+        tpf::Tpf,
     },
     gltf_scene,
     maps::Model,
@@ -62,7 +70,7 @@ fn feed(parser: &str, bytes: &[u8]) -> Option<()> {
         "mtd" | "matbin" => bind(&Definition::parse(bytes).ok()?, None, None),
         "xml" => bind(&MaterialFile::open(on_disk()).ok()?.definition().ok()?, None, None),
         "metaparam" => bind(&plain(), Some(&Metaparam::parse(bytes).ok()?), None),
-        "ppo" => bind(&plain(), None, Some(&Program::parse(bytes).ok()?)),
+        "ppo" => bind(&plain(), None, Some(&Program::parse(bytes).ok()?.reflection?)),
         "msb" => _ = Layout::parse(bytes),
         "flver" => _ = Model::open(&on_disk()),
         "tpf" => Tpf::parse(bytes).ok()?.0.iter().for_each(|texture| _ = Dds::parse(texture.1)),
@@ -82,7 +90,7 @@ fn plain() -> Definition<'static> {
     Definition::new(soulslight::formats::material::Format::Matbin, Vec::new())
 }
 
-fn bind(definition: &Definition<'_>, metaparam: Option<&Metaparam>, program: Option<&Program>) {
+fn bind(definition: &Definition<'_>, metaparam: Option<&Metaparam>, program: Option<&Reflection>) {
     for profile in [&Profile::SEKIRO, &Profile::ELDEN_RING] {
         let inputs =
             binding::Inputs { metaparam, program, ..binding::Inputs::new(profile, definition) };
