@@ -44,9 +44,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         unpack(models.par_iter().map(|it| &it.1.1))
     );
 
-    let Bounds { min, max } =
-        Bounds::of(map.placements.iter().map(|it| it.transform.translation.into()));
-    let middle = (min + max) / 2.0;
+    let places = map.placements.iter().map(|it| Vec3::from(it.transform.translation));
+    let middle = places.sum::<Vec3>() / map.placements.len() as f32;
     let usual =
         Options { game_dir: Some(game.into()), backend: Backend::Cpu, ..Options::default() };
     println!(
