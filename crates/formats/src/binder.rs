@@ -19,6 +19,8 @@ const BATCH_SIZE: usize = 4 << 20;
 const HEADER_SIZE: usize = 0x40;
 const HAS_ID: u8 = 0x40;
 const HAS_NAME: u8 = 0x30;
+/// Fewer names than this are decoded sooner than a thread wakes.
+const MEMBERS_A_THREAD: usize = 2048;
 const LONG_OFFSETS: u8 = 0x08;
 const HAS_UNPACKED_SIZE: u8 = 0x04;
 const COMPRESSED: u8 = 0x80;
@@ -177,8 +179,8 @@ fn read_index(source: &dyn Source, magic: &[u8], data_size: usize) -> Result<Vec
     }
     let mut scratch = Vec::new();
     let file = Bytes { all: source.read("BND4", 0..end, &mut scratch)?, ..file };
-    let mut name_budget = MAX_INDEX_SIZE;
-    let member = |record: crate::bytes::Record<'_>| {
+
+    let member = |record: crate::bytes::Record<'_>, name_budget: &mut usize| {
         let start = if format & LONG_OFFSETS != 0 {
             record.long(offset_at)
         } else {
@@ -193,10 +195,19 @@ fn read_index(source: &dyn Source, magic: &[u8], data_size: usize) -> Result<Vec
             (true, true) => file.utf16(record.word(name_at))?.decode().into_owned(),
             (true, false) => file.shift_jis(record.word(name_at))?.decode().into_owned(),
         };
-        name_budget = (name_budget.checked_sub(name.len()))
+        *name_budget = (name_budget.checked_sub(name.len()))
             .ok_or_else(|| file.fault(record.at, "its members' names are past the limit"))?;
         let id = if format & HAS_ID != 0 { record.get(id_at) } else { -1 };
         Ok(Member { name, id, range, compressed: flags(record.get(0)) & COMPRESSED != 0 })
     };
-    file.table(HEADER_SIZE, count, record_size)?.map(member).collect()
+    let records: Vec<_> = file.table(HEADER_SIZE, count, record_size)?.collect();
+    let shares = records.par_chunks(MEMBERS_A_THREAD).map(|share| {
+        let mut name_budget = MAX_INDEX_SIZE / count.div_ceil(MEMBERS_A_THREAD);
+        share.iter().map(|&record| member(record, &mut name_budget)).collect::<Result<Vec<_>>>()
+    });
+    let mut members = Vec::with_capacity(count);
+    for share in shares.collect::<Vec<_>>() {
+        members.extend(share?);
+    }
+    Ok(members)
 }
