@@ -76,6 +76,16 @@ fn feed(parser: &str, bytes: &[u8]) -> Option<()> {
         "tpf" => Tpf::parse(bytes).ok()?.0.iter().for_each(|texture| _ = Dds::parse(texture.1)),
         "fxr" => _ = Effect::parse(bytes),
         "scene" => _ = gltf_scene::load(&on_disk()),
+        "capture" => {
+            let (&which, contents) = bytes.split_first()?;
+            let (bank, files) = &*seeds::CAPTURE;
+            for (index, (name, whole)) in files.iter().enumerate() {
+                let is_fuzzed = index == usize::from(which) % files.len();
+                std::fs::write(FOLDER.path().join(name), if is_fuzzed { contents } else { whole })
+                    .unwrap();
+            }
+            _ = soulslight::verify::verify(FOLDER.path(), bank);
+        }
         _ => panic!("there is no parser called {parser}"),
     }
     Some(())

@@ -1,9 +1,9 @@
 //! Writes a first input for each parser into `corpus/`, with the builders that the tests use.
 
-use std::{fs, path::PathBuf};
+use std::{fs, path::PathBuf, sync::LazyLock};
 
 use crate::{build::*, build_maps::*};
-use soulslight::{BankFile, DEMO};
+use soulslight::{BankFile, DEMO, Geometry, Options, Preview, formats::btl::Bank};
 
 const XML: &str = r#"<MATBIN><ShaderPath>C.spx</ShaderPath><Params><Param><Name>a</Name>
 <Value xsi:type="ArrayOfFloat"><float>1</float><float>2</float></Value><Type>Float2</Type></Param>
@@ -18,6 +18,18 @@ const SCENE: &str = r#"{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],
 "accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"},
 {"bufferView":0,"componentType":5121,"count":3,"type":"SCALAR","byteOffset":0}],
 "buffers":[{"byteLength":36,"uri":"data:;base64,AAECAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]}"#;
+
+type Files = [(&'static str, Vec<u8>); 5];
+
+/// A small bank, and the dump of a small frame of it.
+pub static CAPTURE: LazyLock<(Bank, Files)> = LazyLock::new(|| {
+    let (mut bank, folder) = (BankFile::open(DEMO).unwrap().bank, tempfile::tempdir().unwrap());
+    bank.lights.truncate(2);
+    let options = Options { size: [64, 36], geometry: Some(Geometry::Demo), ..Options::default() };
+    Preview::new(bank.clone(), "a.btl", &options).unwrap().dump(folder.path()).unwrap();
+    let names = ["frame.json", "points.bin", "spots.bin", "lookup.bin", "indices.bin"];
+    (bank, names.map(|name| (name, fs::read(folder.path().join(name)).unwrap())))
+});
 
 fn seed(parser: &str, name: &str) -> std::io::Result<PathBuf> {
     let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("corpus").join(parser);
@@ -48,6 +60,9 @@ pub fn write() -> Result<(), Box<dyn std::error::Error>> {
         ("scene", SCENE.into()),
     ] {
         fs::write(seed(parser, "built")?, bytes)?;
+    }
+    for (index, (_, bytes)) in (0_u8..).zip(&CAPTURE.1) {
+        fs::write(seed("capture", &index.to_string())?, [&[index], &bytes[..]].concat())?;
     }
     Ok(())
 }

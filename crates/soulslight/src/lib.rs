@@ -55,3 +55,7 @@ pub use soulslight_formats as formats;
 #[cfg(feature = "gpu")]
 pub use soulslight_gpu as gpu;
 pub use soulslight_scene as scene;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
