@@ -3,7 +3,7 @@
 //! Only the list of members is read at first. From a `KRAK` file, only the blocks that hold what is
 //! asked for are ever unpacked.
 
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
 use rayon::prelude::*;
 
@@ -80,9 +80,17 @@ impl Binder {
 
     /// One member's contents, out of its own DCX if it has one.
     pub fn read(&self, member: &Member) -> Result<Vec<u8>> {
-        let mut scratch = Vec::new();
-        let stored = self.data.read("BND4 member", member.range.clone(), &mut scratch)?;
-        Ok(unpack(member, stored)?.unwrap_or_else(|| stored.to_vec()))
+        Ok(self.read_in(member, &mut Vec::new())?.into_owned())
+    }
+
+    /// The same without a copy. They may be put in `scratch`.
+    pub fn read_in<'a>(
+        &'a self,
+        member: &Member,
+        scratch: &'a mut Vec<u8>,
+    ) -> Result<Cow<'a, [u8]>> {
+        let stored = self.data.read("BND4 member", member.range.clone(), scratch)?;
+        Ok(unpack(member, stored)?.map_or(stored.into(), Cow::Owned))
     }
 
     /// The first `count` bytes of a member's contents, or all that it has.

@@ -137,3 +137,24 @@ fn a_zstandard_checksum_is_compared() {
     assert_eq!(unpack(&wrap(b"ZSTD", 5, &frame(0x889F_6DA3))).unwrap(), b"hello");
     assert!(unpack(&wrap(b"ZSTD", 5, &frame(0x889F_6DA2))).unwrap_err().contains("checksum"));
 }
+
+#[test]
+fn a_header_is_read_from_half_a_block() {
+    let (contents, half) = (noise(BLOCK / 2 + 100), BLOCK / 2);
+    let length = |top: u32, length: usize| (top | length as u32).to_be_bytes()[1..].to_vec();
+    // A chunk that is as long as its contents is stored, but only in mode 0.
+    let file = |mode: u32| {
+        let (first, second) = contents.split_at(half);
+        let chunks =
+            [&length(1 << 23, half), first, &length(1 << 23 | mode << 19, 100), second].concat();
+        let block = [&[0x8C, 6][..], &length(0, chunks.len() - 1), &chunks].concat();
+        soulslight_formats::dcx::unwrap(Box::new(wrap(b"KRAK", contents.len(), &block)), LIMIT)
+            .unwrap()
+    };
+    let (whole, damaged) = (file(0), file(1));
+    for count in [1, half, half + 1, half + 100] {
+        assert!(whole.start(count).unwrap() == contents[..count]);
+    }
+    assert!(damaged.start(half).unwrap() == contents[..half]);
+    assert!(damaged.start(half + 1).unwrap_err().to_string().contains("corrupt"));
+}

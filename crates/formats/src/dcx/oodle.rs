@@ -13,6 +13,8 @@ use rayon::prelude::*;
 use crate::{Error, Result, Source, contain};
 
 const BLOCK_SIZE: usize = 0x40000;
+/// A Kraken block is two chunks of this size, of which the first can be unpacked alone.
+const CHUNK_SIZE: usize = 0x20000;
 const LZB16_QUANTUM_SIZE: usize = 0x4000;
 const RESTARTS: u8 = 0x80;
 const STORED: u8 = 0x40;
@@ -23,14 +25,16 @@ const LZB16: u8 = 2;
 struct Run {
     packed: Range<usize>,
     unpacked: Range<usize>,
+    /// Its bytes, once a part of them was asked for: what lies beside that is often wanted next.
+    kept: OnceLock<Result<Vec<u8>>>,
 }
 
 /// A `KRAK` payload, whose blocks are unpacked as they are asked for.
 pub(super) struct Stream<S> {
     source: S,
     runs: Vec<Run>,
-    /// Headers and lists of members lie in the first run, and are asked for again and again.
-    first: OnceLock<Result<Vec<u8>>>,
+    /// The first chunk, which holds the headers, if it can be had without the rest of its block.
+    head: OnceLock<Option<Vec<u8>>>,
 }
 
 impl<S: Deref<Target: Source> + Send + Sync> Stream<S> {
@@ -45,7 +49,11 @@ impl<S: Deref<Target: Source> + Send + Sync> Stream<S> {
                 Some(run) if !restarts => {
                     (run.packed.end, run.unpacked.end) = (walk.rest.start, end)
                 }
-                _ => runs.push(Run { packed: first_byte..walk.rest.start, unpacked: start..end }),
+                _ => runs.push(Run {
+                    packed: first_byte..walk.rest.start,
+                    unpacked: start..end,
+                    kept: OnceLock::new(),
+                }),
             }
         }
         let Walk { rest, mut scratch, .. } = walk;
@@ -57,29 +65,49 @@ impl<S: Deref<Target: Source> + Send + Sync> Stream<S> {
                 format!("it unpacks to more than the declared {size} bytes"),
             ));
         }
-        Ok(Self { source, runs, first: OnceLock::new() })
+        Ok(Self { source, runs, head: OnceLock::new() })
     }
 
     fn decode(&self, run: &Run, output: &mut [u8]) -> Result<()> {
-        thread_local! {
-            /// An extractor takes about as long to make as a block to decode.
-            static SPARE: RefCell<Option<Extractor>> = const { RefCell::new(None) };
-        }
-        if let Some(Ok(first)) = self.first.get().filter(|_| run.unpacked.start == 0) {
-            output.copy_from_slice(first);
+        if let Some(Ok(kept)) = run.kept.get() {
+            output.copy_from_slice(kept);
             return Ok(());
         }
-        let mut scratch = Vec::new();
-        let packed = self.source.read_within(run.packed.clone(), &mut scratch)?;
-        let mut extractor = SPARE.take().unwrap_or_else(Extractor::new);
-        match contain(|| extractor.read_from_slice(packed, output)) {
-            Some(Ok(length)) if length == run.unpacked.len() => {
-                SPARE.set(Some(extractor));
-                Ok(())
-            }
-            _ => Err(fault(run.packed.start, "the KRAK stream is corrupt from this block on")),
-        }
+        extract(self.source.read_within(run.packed.clone(), &mut Vec::new())?, output)
+            .ok_or_else(|| fault(run.packed.start, "the KRAK stream is corrupt from this block on"))
     }
+
+    /// Unpacks the first chunk, by framing it as a block of its own.
+    fn decode_head(&self) -> Option<Vec<u8>> {
+        const FRAMING: usize = 5;
+        let Run { packed, unpacked, .. } = &self.runs[0];
+        let mut walk =
+            Walk { source: &*self.source, rest: packed.clone(), size: 0, scratch: Vec::new() };
+        let [.., flags, decoder] = walk.big_endian(2).ok()?.to_be_bytes();
+        let (block, chunk) = (walk.big_endian(3).ok()?, walk.big_endian(3).ok()?);
+        // Only a chunk with matches, which its top bit marks, gives its length here.
+        let length = 3 + (chunk & 0x7FFFF);
+        let is_plain = flags & STORED == 0 && decoder == KRAKEN && block < 0x3FFFF;
+        if !(is_plain && chunk >> 23 == 1 && length <= block && unpacked.len() > CHUNK_SIZE) {
+            return None;
+        }
+        let range = packed.start..packed.start + FRAMING + length;
+        let mut framed = self.source.read_within(range, &mut Vec::new()).ok()?.to_vec();
+        framed[2..FRAMING].copy_from_slice(&(length as u32 - 1).to_be_bytes()[1..]);
+        let mut head = vec![0; CHUNK_SIZE];
+        extract(&framed, &mut head).map(|()| head)
+    }
+}
+
+/// Nothing unless `packed` unpacks to fill `output`.
+fn extract(packed: &[u8], output: &mut [u8]) -> Option<()> {
+    thread_local! {
+        /// An extractor takes about as long to make as a block to decode.
+        static SPARE: RefCell<Option<Extractor>> = const { RefCell::new(None) };
+    }
+    let mut extractor = SPARE.take().unwrap_or_else(Extractor::new);
+    let length = contain(|| extractor.read_from_slice(packed, output))?.ok()?;
+    (length == output.len()).then(|| SPARE.set(Some(extractor)))
 }
 
 impl<S: Deref<Target: Source> + Send + Sync> Source for Stream<S> {
@@ -95,16 +123,24 @@ impl<S: Deref<Target: Source> + Send + Sync> Source for Stream<S> {
         if range.is_empty() {
             return Ok(&[]);
         }
-        if range.end <= self.runs[0].unpacked.end && range.len() < self.size() {
-            let first = self.first.get_or_init(|| {
-                let mut bytes = vec![0; self.runs[0].unpacked.end];
-                self.decode(&self.runs[0], &mut bytes).map(|()| bytes)
-            });
-            return Ok(&first.as_ref().map_err(Error::clone)?[range]);
+        if range.end <= CHUNK_SIZE
+            && let Some(head) = self.head.get_or_init(|| self.decode_head())
+        {
+            return Ok(&head[range]);
         }
         let runs = &self.runs[self.runs.partition_point(|run| run.unpacked.end <= range.start)..];
         let runs = &runs[..runs.partition_point(|run| run.unpacked.start < range.end)];
         let (start, end) = (runs[0].unpacked.start, runs[runs.len() - 1].unpacked.end);
+        let within = range.start - start..range.end - start;
+        if let [run] = runs
+            && range.len() < self.size()
+        {
+            let kept = run.kept.get_or_init(|| {
+                let mut bytes = vec![0; run.unpacked.len()];
+                self.decode(run, &mut bytes).map(|()| bytes)
+            });
+            return Ok(&kept.as_ref().map_err(Error::clone)?[within]);
+        }
         if scratch.len() < end - start {
             *scratch = vec![0; end - start];
         }
@@ -118,7 +154,7 @@ impl<S: Deref<Target: Source> + Send + Sync> Source for Stream<S> {
                 jobs.par_iter_mut().find_map_first(|(run, output)| self.decode(run, output).err())
             }
         };
-        failure.map_or(Ok(&scratch[range.start - start..range.end - start]), Err)
+        failure.map_or(Ok(&scratch[within]), Err)
     }
 }
 
