@@ -1,4 +1,4 @@
-use glam::{Mat3, Vec2, Vec3};
+use glam::{Affine3A, Mat3, Mat3A, Vec2, Vec3};
 
 use crate::{Profile, TILE_SIZE};
 
@@ -45,6 +45,14 @@ impl View {
     /// A view-space position in the world.
     pub fn to_world(&self, view: Vec3) -> Vec3 {
         self.rotation.transpose() * view + self.eye
+    }
+
+    /// From a frame to view space, given the `transform` from that frame to the world.
+    #[inline(always)]
+    pub fn placing(&self, transform: &Affine3A) -> Affine3A {
+        let rotation = Mat3A::from(self.rotation);
+        let translation = rotation * (transform.translation - self.eye.to_vec3a());
+        Affine3A { matrix3: rotation * transform.matrix3, translation }
     }
 
     /// Columns and rows of tiles. The last of each may hang over the screen's edge.

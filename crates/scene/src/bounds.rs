@@ -1,4 +1,4 @@
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3A};
 
 /// A box along the axes, in metres.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -15,10 +15,11 @@ impl Bounds {
 
     /// The least box that holds `points`.
     pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
-        points
-            .into_iter()
-            .map(|point| Self { min: point, max: point })
-            .fold(Self::EMPTY, Self::union)
+        let widen = |(min, max): (Vec3A, Vec3A), point: Vec3| {
+            (min.min(point.into()), max.max(point.into()))
+        };
+        let (min, max) = points.into_iter().fold((Vec3A::INFINITY, Vec3A::NEG_INFINITY), widen);
+        Self { min: min.into(), max: max.into() }
     }
 
     /// Whether it holds nothing.

@@ -12,12 +12,13 @@ mod material;
 mod mesh;
 mod rig;
 mod shapes;
+mod simplify;
 mod stage;
 mod texture;
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat3A};
+use glam::Affine3A;
 use soulslight_engine::View;
 
 pub use bounds::Bounds;
@@ -58,9 +59,7 @@ impl Instance {
     /// From its mesh's frame to view space.
     #[inline(always)]
     pub fn placing(&self, view: &View) -> Affine3A {
-        let rotation = Mat3A::from(view.rotation);
-        let translation = rotation * (self.transform.translation - view.eye.to_vec3a());
-        Affine3A { matrix3: rotation * self.transform.matrix3, translation }
+        view.placing(&self.transform)
     }
 
     /// Whether its transform turns a left hand into a right.
@@ -72,6 +71,18 @@ impl Instance {
     /// False only if it casts no shadow on the shadow face that has this `view`.
     pub fn casts_into(&self, view: &View) -> bool {
         !self.is_blended() && Frustum::new(view, &self.placing(view)).touches(&self.mesh.bounds())
+    }
+
+    /// The cutoff of its alpha test, unless it has none or nothing in it can fail that.
+    #[inline]
+    pub fn cutoff(&self) -> Option<f32> {
+        let Material { alpha: Alpha::Test(cutoff), albedo, albedo_map, .. } = &*self.material
+        else {
+            return None;
+        };
+        let least = albedo_map.as_ref().map_or(1.0, |map| map.texture.least_alpha());
+        let is_whole = albedo.w * least >= *cutoff && self.mesh.vertices().colors.is_empty();
+        (!is_whole).then_some(*cutoff)
     }
 
     /// Whether the forward pass draws it, rather than the G-buffer.

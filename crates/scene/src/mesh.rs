@@ -48,7 +48,9 @@ impl Mesh {
                 return Err(Invalid(format!("it has {count} positions but {length} {name}")));
             }
         }
-        if let Some(index) = triangles.as_flattened().iter().find(|&&i| i as usize >= count) {
+        if let Some(index) =
+            triangles.as_flattened().iter().copied().max().filter(|&i| i as usize >= count)
+        {
             return Err(Invalid(format!("a triangle names vertex {index} of {count}")));
         }
         if let Some(index) = positions.iter().position(|position| !position.is_finite()) {

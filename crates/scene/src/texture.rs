@@ -35,6 +35,7 @@ pub struct Texture {
     /// Of a texture that came as blocks, these are decoded only if they are asked for.
     texels: OnceLock<Vec<u32>>,
     blocks: Option<(BlockFormat, Vec<u8>)>,
+    least_alpha: OnceLock<u8>,
 }
 
 impl Texture {
@@ -65,7 +66,13 @@ impl Texture {
                 halve_row(&done[above.range()], above.size, y, row, encoding);
             });
         }
-        Ok(Self { encoding, levels, texels: texels.into(), blocks: None })
+        Ok(Self {
+            encoding,
+            levels,
+            texels: texels.into(),
+            blocks: None,
+            least_alpha: OnceLock::new(),
+        })
     }
 
     /// From the levels of `dds` that are at most `max_edge` texels each way, or else its last.
@@ -82,6 +89,7 @@ impl Texture {
             levels: kept.iter().scan(0, place).collect(),
             texels: OnceLock::new(),
             blocks,
+            least_alpha: OnceLock::new(),
         }
     }
 
@@ -127,6 +135,13 @@ impl Texture {
     #[inline]
     pub fn texels(&self) -> &[u32] {
         self.texels.get_or_init(|| self.decode())
+    }
+
+    /// The least alpha in any level, from 0 to 1.
+    #[inline]
+    pub fn least_alpha(&self) -> f32 {
+        let least = || self.texels().iter().min().map_or(0, |texel| texel.to_le_bytes()[3]);
+        f32::from(*self.least_alpha.get_or_init(least)) / 255.0
     }
 }
 
