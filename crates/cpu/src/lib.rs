@@ -27,6 +27,7 @@ mod surface;
 mod tile;
 
 pub use gbuffer::GBuffer;
+pub use occlusion::Occluders;
 pub use renderer::{Renderer, SortedLights, Timings};
 pub use shadows::ShadowAtlas;
 pub use surface::Surface;

@@ -2,13 +2,13 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use soulslight_engine::{Light, LightSet, Organizer, Records, TileLists, lanes::SimdLevel};
-use soulslight_scene::{Bounds, Frame, Image, Instance, Scene, Target};
+use soulslight_scene::{Bounds, Frame, Image, Instance, Sample, Scene, Target};
 
 use crate::{
     GBuffer, ShadowAtlas,
     light::{Inputs, Pixel, shade},
-    occlusion::{CROWD, fill_with_visible},
-    raster::{Bins, Horizon, Projection},
+    occlusion::{CROWD, FIRST_WAVE, Visible},
+    raster::{Bins, Horizon, MAX_SAMPLES, Projection},
     surface::Context,
 };
 
@@ -62,6 +62,9 @@ pub struct Renderer {
     bounds: Vec<Bounds>,
     bins: Bins,
     blended: Bins,
+    /// The samples that the caller has said will come.
+    expected: Vec<Sample>,
+    visible: Option<Visible>,
     atlas: ShadowAtlas,
     gbuffer: GBuffer,
     listed: SortedLights,
@@ -87,6 +90,8 @@ impl Renderer {
             bounds,
             bins,
             blended,
+            expected: Vec::new(),
+            visible: None,
             atlas,
             gbuffer,
             listed: set(),
@@ -105,6 +110,7 @@ impl Renderer {
         self.timings.geometry = time(|| {
             let changed = self.scene.update(scene);
             if !changed.is_empty() {
+                self.visible = None;
                 self.atlas.forget_near(&changed);
                 // Blocks are decoded now, on all threads, rather than by the first tile to need them.
                 changed
@@ -114,20 +120,34 @@ impl Renderer {
                     .for_each(|map| _ = map.texture.texels());
                 self.bounds = scene.instances.iter().map(Instance::bounds).collect();
             }
-            if self.bins.choose(scene, &view, |_, instance| !instance.is_blended()) < CROWD {
-                self.bins.project(self.simd, scene, &projection, &Horizon::default());
-            } else {
-                fill_with_visible(
-                    &mut self.bins,
-                    self.simd,
-                    (scene, &projection, sample),
-                    CROWD / 16,
-                );
-            }
+            self.bin_opaque(scene, &projection);
             self.blended.fill(self.simd, scene, &projection, |_, instance| instance.is_blended());
         });
         self.timings.raster =
             time(|| self.gbuffer.resolve(self.simd, scene, &self.bins, &view, sample));
+    }
+
+    fn bin_opaque(&mut self, scene: &Scene, projection: &Projection) {
+        let (Frame { view, sample, .. }, bins) = (&self.frame, &mut self.bins);
+        self.expected.retain(|other| other != sample);
+        if self.visible.as_mut().is_some_and(|visible| visible.take(view, *sample, bins)) {
+            return;
+        }
+        let samples =
+            [&[*sample], &self.expected[..self.expected.len().min(MAX_SAMPLES - 1)]].concat();
+        self.visible = None;
+        if samples.len() * bins.choose(scene, view, |_, instance| !instance.is_blended()) < CROWD {
+            bins.project(self.simd, scene, projection, &Horizon::default());
+        } else {
+            let visible = Visible::find(bins, self.simd, (scene, view), &samples, FIRST_WAVE);
+            self.visible.insert(visible).take(view, *sample, bins);
+        }
+    }
+
+    /// Says that the next calls of [`Renderer::rasterize`] will differ only in having these
+    /// samples. They then share the work on a crowded scene's triangles. No picture changes.
+    pub fn expect_samples(&mut self, samples: &[Sample]) {
+        self.expected = samples.to_vec();
     }
 
     /// Takes a caller's own G-buffer, and its view, in place of [`Renderer::rasterize`].
@@ -135,7 +155,7 @@ impl Renderer {
     pub fn set_gbuffer(&mut self, gbuffer: GBuffer) {
         self.frame.view = *gbuffer.view();
         self.gbuffer = gbuffer;
-        (self.scene, self.bounds, self.blended) = Default::default();
+        (self.scene, self.bounds, self.blended, self.visible) = Default::default();
         self.forget_shadows();
     }
 

@@ -13,6 +13,7 @@ use soulslight_scene::Image;
 
 pub const PIXELS: usize = TILE_SIZE * TILE_SIZE;
 pub const BLOCK_EDGE: usize = 4;
+pub const BLOCKS_ACROSS: usize = TILE_SIZE / BLOCK_EDGE;
 pub const BLOCK_PIXELS: usize = BLOCK_EDGE * BLOCK_EDGE;
 const _: () = assert!(BLOCK_PIXELS == MAX_WIDTH);
 
@@ -70,7 +71,7 @@ impl ColorPlanes {
 /// Where the pixel in column `x` and row `y` of a tile lies in a [`Plane`].
 #[inline(always)]
 pub const fn index_of(x: usize, y: usize) -> usize {
-    let block = y / BLOCK_EDGE * (TILE_SIZE / BLOCK_EDGE) + x / BLOCK_EDGE;
+    let block = y / BLOCK_EDGE * BLOCKS_ACROSS + x / BLOCK_EDGE;
     block * BLOCK_PIXELS + y % BLOCK_EDGE * BLOCK_EDGE + x % BLOCK_EDGE
 }
 
@@ -121,6 +122,13 @@ impl Place {
             slopes: view.slopes_at(Vec2::from(corner.map(|pixel| pixel as f32)) + offset),
             slope_per_pixel: view.slope_per_pixel(),
         }
+    }
+
+    /// The column and row of its first pixel, and of its last that is on the screen.
+    #[inline(always)]
+    pub fn pixels(&self) -> [[i32; 2]; 2] {
+        let ([x, y], [columns, rows]) = (self.corner, self.extent);
+        [[x as i32, y as i32], [(x + columns - 1) as i32, (y + rows - 1) as i32]]
     }
 
     /// The view-space positions at view depth `z` of the pixels from `at` on.

@@ -1,12 +1,13 @@
 //! One thread's triangles, sorted by tile.
 
-use soulslight_engine::{TILE_SIZE, View};
+use soulslight_engine::TILE_SIZE;
 
-use super::{Triangle, project::Sides};
+use super::{Projection, Triangle, project::Sides};
 
 #[derive(Debug, Default)]
 pub(super) struct Batch {
     last_pixel: [i32; 2],
+    spread: [i32; 2],
     columns: u32,
     triangles: Vec<Triangle>,
     /// A tile and a triangle that may cover part of it.
@@ -17,16 +18,6 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    /// A sorted batch of each tile's triangles.
-    pub fn of_tiles<'a>(tiles: impl Iterator<Item = &'a [Triangle]>) -> Self {
-        let mut batch = Self { starts: vec![0], ..Self::default() };
-        for triangles in tiles {
-            batch.triangles.extend(triangles);
-            batch.starts.push(batch.triangles.len() as u32);
-        }
-        Self { sorted: (0..batch.triangles.len() as u32).collect(), ..batch }
-    }
-
     /// Once it is sorted, the triangles that may cover part of `tile`.
     #[inline(always)]
     pub fn in_tile(&self, tile: usize) -> impl Iterator<Item = &Triangle> {
@@ -34,7 +25,8 @@ impl Batch {
         self.sorted[run].iter().map(|&index| &self.triangles[index as usize])
     }
 
-    pub fn reset(&mut self, view: &View) {
+    pub fn reset(&mut self, Projection { view, spread, .. }: &Projection) {
+        self.spread = *spread;
         self.last_pixel = view.size.map(|pixels| pixels as i32 - 1);
         self.columns = view.tile_grid()[0] as u32;
         self.triangles.clear();
@@ -52,16 +44,17 @@ impl Batch {
             instance,
             index,
         };
-        match triangle.doubled_area() {
-            1.. if sides.clockwise => {}
-            ..=-1 if sides.counter_clockwise => {
-                triangle.x.swap(1, 2);
-                triangle.y.swap(1, 2);
-                triangle.depth.swap(1, 2);
-            }
-            _ => return,
+        let area = triangle.doubled_area();
+        if !((area > 0) & sides.clockwise | (area < 0) & sides.counter_clockwise) {
+            return;
         }
-        let [[left, right], [top, bottom]] = triangle.pixel_bounds([0, 0], self.last_pixel);
+        // By index, since a branch on the winding of a two-sided mesh cannot be predicted.
+        let order = [0, 1 + usize::from(area < 0), 2 - usize::from(area < 0)];
+        let Triangle { x, y, depth, .. } = triangle;
+        (triangle.x, triangle.y, triangle.depth) =
+            (order.map(|at| x[at]), order.map(|at| y[at]), order.map(|at| depth[at]));
+        let [[left, right], [top, bottom]] =
+            triangle.pixel_bounds([[0, 0], self.last_pixel], self.spread);
         if left > right || top > bottom {
             return;
         }
@@ -71,17 +64,18 @@ impl Batch {
         if tiles[0] == tiles[1] && tiles[2] == tiles[3] {
             self.pairs.push([tiles[2] * self.columns + tiles[0], id]);
         } else {
-            self.spread(id, tiles);
+            self.scatter(id, tiles);
         }
     }
 
-    fn spread(&mut self, id: u32, [left, right, top, bottom]: [u32; 4]) {
+    fn scatter(&mut self, id: u32, [left, right, top, bottom]: [u32; 4]) {
         let triangle = &self.triangles[id as usize];
         for row in top..=bottom {
             let (mut first, mut last) = (i64::from(left), i64::from(right));
             // A long, thin triangle touches few of the tiles in its box.
             if (right - left) * (bottom - top) > 1 {
-                let (edge, reach) = (TILE_SIZE as i64, TILE_SIZE as i64 - 1);
+                let (edge, reach) =
+                    (TILE_SIZE as i64, TILE_SIZE as i64 - i64::from(self.spread == [0; 2]));
                 for (x_step, y_step, value) in
                     triangle.edges([0, (row as usize * TILE_SIZE) as i32])
                 {

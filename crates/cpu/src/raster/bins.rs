@@ -39,6 +39,8 @@ pub struct Bins {
     jobs: Vec<Job>,
     batches: Vec<Batch>,
     used: usize,
+    /// Each tile's triangles, if they were [set](Bins::set) rather than projected.
+    given: Vec<Vec<Triangle>>,
 }
 
 impl Bins {
@@ -118,9 +120,14 @@ impl Bins {
         taken > 0
     }
 
-    /// Puts each tile's `triangles` in place of what was binned.
-    pub fn set<'a>(&mut self, tiles: impl Iterator<Item = &'a [Triangle]>) {
-        (self.batches, self.used) = (vec![Batch::of_tiles(tiles)], 1);
+    /// Puts what `fill` gives each of `tile_count` tiles in place of what was binned.
+    pub fn set(&mut self, tile_count: usize, fill: impl Fn(usize, &mut Vec<Triangle>) + Sync) {
+        self.used = 0;
+        self.given.resize_with(tile_count, Vec::new);
+        self.given.par_iter_mut().enumerate().for_each(|(tile, triangles)| {
+            triangles.clear();
+            fill(tile, triangles);
+        });
     }
 
     /// Bins the chosen groups, but for the clusters that `horizon` hides.
@@ -141,6 +148,7 @@ impl Bins {
         }))
         .collect();
         self.used = shares.len();
+        self.given.clear();
         if self.batches.len() < self.used {
             self.batches.resize_with(self.used, Batch::default);
         }
@@ -149,10 +157,11 @@ impl Bins {
         });
     }
 
-    /// The triangles that may cover part of `tile`, in scene order.
+    /// The triangles that may cover part of `tile`, in the order that they were binned.
     #[inline(always)]
     pub fn in_tile(&self, tile: usize) -> impl Iterator<Item = &Triangle> {
-        self.batches[..self.used].iter().flat_map(move |batch| batch.in_tile(tile))
+        let projected = self.batches[..self.used].iter().flat_map(move |batch| batch.in_tile(tile));
+        self.given.get(tile).map_or(&[][..], Vec::as_slice).iter().chain(projected)
     }
 }
 
@@ -172,7 +181,7 @@ impl Kernel for FillBatch<'_> {
         let Self { batch, jobs, scene, projection, horizon } = self;
         let mut projector =
             Projector { projection, horizon, in_mesh: Corners::ZERO, on_screen: Corners::ZERO };
-        batch.reset(&projection.view);
+        batch.reset(projection);
         for job in jobs {
             let instance = (job.instance, &scene.instances[job.instance as usize]);
             projector.project_group(zero, instance, job.group as usize, batch);

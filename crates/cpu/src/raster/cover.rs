@@ -2,11 +2,8 @@
 
 use soulslight_engine::lanes::{Ints, Lanes};
 
-use super::{SUBPIXEL_BITS, SUBPIXELS, Triangle};
+use super::Triangle;
 use crate::tile::{BLOCK_EDGE, BLOCK_PIXELS, PIXELS, Place, coordinates, index_of};
-
-/// Past this, an edge's sign is the same all over a tile.
-const FAR_FROM_EDGE: i64 = 1 << 30;
 
 /// A triangle made ready for one tile.
 pub struct Cover {
@@ -23,30 +20,15 @@ pub struct Cover {
 impl Cover {
     #[inline(always)]
     pub fn new(triangle: &Triangle, place: &Place) -> Self {
-        let low = [place.corner[0] as i32, place.corner[1] as i32];
-        let high = [low[0] + place.extent[0] as i32 - 1, low[1] + place.extent[1] as i32 - 1];
-        let [[left, right], [top, bottom]] = triangle.pixel_bounds(low, high);
+        let [low, high] = place.pixels();
+        let [[left, right], [top, bottom]] = triangle.pixel_bounds([low, high], [0; 2]);
         let start = [left & -(BLOCK_EDGE as i32), top & -(BLOCK_EDGE as i32)];
-        let [a, b, c] = triangle.edges(start);
-        let narrow = |(x_step, y_step, value): (i32, i32, i64)| {
-            [x_step, y_step, value.clamp(-FAR_FROM_EDGE, FAR_FROM_EDGE) as i32]
-        };
-
-        // In 64 bits: a floor that runs from the near plane to the horizon needs them.
-        let Triangle { x, y, depth, .. } = triangle;
-        let rise = [1, 2].map(|corner| f64::from(depth[corner]) - f64::from(depth[0]));
-        let per_area = 1.0 / triangle.doubled_area() as f64;
-        let x_slope = (rise[0] * f64::from(c.0) + rise[1] * f64::from(a.0)) * per_area;
-        let y_slope = (rise[0] * f64::from(c.1) + rise[1] * f64::from(a.1)) * per_area;
-        let at_start = f64::from(depth[0])
-            + x_slope * f64::from((start[0] << SUBPIXEL_BITS) - x[0])
-            + y_slope * f64::from((start[1] << SUBPIXEL_BITS) - y[0]);
         Self {
             first: [(start[0] - low[0]) as usize, (start[1] - low[1]) as usize],
             blocks: [right - start[0], bottom - start[1]]
                 .map(|span| span as usize / BLOCK_EDGE + 1),
-            edges: [narrow(a), narrow(b), narrow(c)],
-            depth: [x_slope as f32 * SUBPIXELS, y_slope as f32 * SUBPIXELS, at_start as f32],
+            edges: triangle.narrow_edges(start),
+            depth: triangle.depth_plane(start),
         }
     }
 

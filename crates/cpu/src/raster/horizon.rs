@@ -1,43 +1,52 @@
-//! How far one can see in each part of the screen, to tell which boxes are wholly hidden.
+//! How far one can see in each part of the screen, to tell what is wholly hidden.
 
 use glam::{Affine3A, Vec2, Vec3Swizzles};
+use soulslight_engine::lanes::{Ints, Lanes};
 use soulslight_scene::Bounds;
 
 use super::{Projection, SUBPIXELS};
 use crate::tile::BLOCK_EDGE;
 
-/// A box must be this many times as far as what hides it, since depths are rounded.
+/// A thing must be this many times as far as what hides it, since depths are rounded.
 const MARGIN: f32 = 1.001;
+/// The widest window is 2 to one less than this many blocks.
+const LEVELS: usize = 4;
 
-/// The least reversed depth of each block of pixels, then of each two by two of those, and so on.
+/// The least reversed depth in each square window of 1, 2, 4 or 8 blocks of pixels.
 #[derive(Debug, Default)]
 pub struct Horizon {
-    /// Each level's columns, and its rows of depths.
-    levels: Vec<(usize, Vec<f32>)>,
+    columns: usize,
+    /// For each size of window, rows of them by their top left blocks. Empty if nothing is hidden.
+    windows: Vec<f32>,
 }
 
 impl Horizon {
-    /// From rows of `columns` blocks.
-    pub fn new(columns: usize, blocks: Vec<f32>) -> Self {
-        let halved = |(columns, depths): &(usize, Vec<f32>)| {
-            let least = |rows: &[f32]| {
-                let (upper, lower) = (&rows[..*columns], &rows[rows.len() - columns..]);
-                let pairs = upper.chunks(2).zip(lower.chunks(2));
-                Vec::from_iter(
-                    pairs.map(|(a, b)| a.iter().chain(b).fold(f32::MAX, |x, &y| x.min(y))),
-                )
-            };
-            (depths.len() > 1).then(|| {
-                (columns.div_ceil(2), depths.chunks(2 * columns).flat_map(least).collect())
-            })
-        };
-        Self { levels: std::iter::successors(Some((columns, blocks)), halved).collect() }
+    /// Starts again from the rows of `columns` blocks that `fill` appends.
+    pub fn set(&mut self, columns: usize, fill: impl FnOnce(&mut Vec<f32>)) {
+        self.columns = columns;
+        self.windows.clear();
+        fill(&mut self.windows);
+        let blocks = self.windows.len();
+        for half in (0..LEVELS - 1).map(|level| 1 << level) {
+            let start = self.windows.len();
+            self.windows.extend_from_within(start - blocks..);
+            let (halves, wholes) = self.windows[start - blocks..].split_at_mut(blocks);
+            for (row, wholes) in wholes.chunks_mut(columns).enumerate() {
+                for [right, down] in [[half, 0], [0, half], [half, half]] {
+                    let others =
+                        halves.chunks(columns).nth(row + down).and_then(|it| it.get(right..));
+                    for (least, &other) in wholes.iter_mut().zip(others.unwrap_or_default()) {
+                        *least = if other < *least { other } else { *least };
+                    }
+                }
+            }
+        }
     }
 
     /// True only if no part of the box can show. `placing` takes its frame to view space.
     #[inline(always)]
     pub fn hides(&self, projection: &Projection, placing: &Affine3A, bounds: &Bounds) -> bool {
-        if self.levels.is_empty() {
+        if self.windows.is_empty() {
             return false;
         }
         let Bounds { min, max } = bounds.transformed(placing);
@@ -52,15 +61,39 @@ impl Horizon {
             pixel.clamp(Vec2::ZERO, last).to_array().map(|at| at as usize / BLOCK_EDGE)
         });
 
-        // The level at which it spans no more than five cells each way.
-        let span = (last[0] - first[0]).max(last[1] - first[1]);
-        let level = (usize::BITS - (span / 4).leading_zeros()) as usize;
-        let (columns, depths) = &self.levels[level];
+        // The widest windows that fit in it, of which the last in each row and column overlap.
+        let span = (last[0] - first[0]).min(last[1] - first[1]) + 1;
+        let level = (span.ilog2() as usize).min(LEVELS - 1);
+        let windows = &self.windows[level * (self.windows.len() / LEVELS)..];
+        let starts = |axis: usize| {
+            let steps = 0..((last[axis] - first[axis]) >> level) + 1;
+            steps
+                .map(move |step| (first[axis] + (step << level)).min(last[axis] + 1 - (1 << level)))
+        };
         let [a, b] = projection.view.depth_terms();
         let nearest = MARGIN * a / min.z - b;
-        (first[1] >> level..=last[1] >> level).all(|row| {
-            let cells = &depths[row * columns..][first[0] >> level..=last[0] >> level];
-            cells.iter().all(|&depth| depth > nearest)
-        })
+        starts(1).all(|row| starts(0).all(|column| windows[row * self.columns + column] > nearest))
+    }
+
+    /// The lanes whose triangles cannot show, from their least and greatest subpixels along each
+    /// axis and their `nearest` reversed depths. A wide one is never among them.
+    #[inline(always)]
+    pub fn hides_triangles<F: Lanes>(&self, [x, y]: [[F; 2]; 2], nearest: F) -> F::Mask {
+        if self.windows.is_empty() {
+            return nearest.mask_from_bits(0);
+        }
+        let mut blocks = [x[0], x[1], y[0], y[1]];
+        for at in &mut blocks {
+            *at = (at.floored_at(0.0) * (1.0 / (SUBPIXELS * BLOCK_EDGE as f32))).floor();
+        }
+        let [left, right, top, bottom] = blocks;
+        let span = (right - left).max(bottom - top);
+        // The bits in `span`, from its exponent.
+        let level = ((span + span).floored_at(1.0).bits() >> 23) - span.splat_int(127);
+        let at = level * level.splat((self.windows.len() / LEVELS) as i32)
+            + top.truncate() * level.splat(self.columns as i32)
+            + left.truncate();
+        let least = F::with_bits(at.gather(bytemuck::cast_slice(&self.windows)));
+        level.less(level.splat(LEVELS as i32)) & (nearest * MARGIN).less(least)
     }
 }

@@ -9,12 +9,14 @@ mod clip;
 mod cover;
 mod horizon;
 mod project;
+mod several;
 mod triangle;
 
 pub use bins::Bins;
 pub use cover::Cover;
 use glam::Vec2;
 pub use horizon::Horizon;
+pub use several::SeveralCovers;
 use soulslight_engine::{View, lanes::Lanes};
 use soulslight_scene::MAX_FRAME_EDGE;
 pub use triangle::Triangle;
@@ -26,14 +28,21 @@ const SUBPIXELS: f32 = (1 << SUBPIXEL_BITS) as f32;
 const GUARD_BAND: f32 = 16000.0;
 const _: () = assert!(GUARD_BAND > MAX_FRAME_EDGE as f32 / 2.0);
 
+/// The most samples of a pixel that share one projection.
+pub const MAX_SAMPLES: usize = 4;
+
 /// From view space to the screen.
 #[derive(Debug, Clone, Copy)]
 pub struct Projection {
     pub view: View,
     /// Subpixels for each unit of x / z and y / z.
     scale: Vec2,
-    /// Where the view's axis meets the screen, in subpixels.
+    /// Where the view's axis meets the screen, in whole subpixels.
     middle: Vec2,
+    /// The subpixels from each pixel's origin to its samples. The last may be repeated.
+    pub shifts: [[i32; 2]; MAX_SAMPLES],
+    /// The greatest of those along each axis: none, if there is one sample.
+    spread: [i32; 2],
     /// The greatest x / z and y / z that need no clipping.
     guard_slopes: Vec2,
     /// Whether back faces are drawn whatever their material says.
@@ -43,12 +52,24 @@ pub struct Projection {
 impl Projection {
     /// `offset` is the sample's place in each pixel.
     pub fn new(view: &View, offset: Vec2) -> Self {
+        Self::of_several(view, &[offset])
+    }
+
+    /// For one to [`MAX_SAMPLES`] places in each pixel at once. A triangle that is
+    /// [shifted](Triangle::shifted) to one of them is just what projecting for that alone gives.
+    pub fn of_several(view: &View, offsets: &[Vec2]) -> Self {
+        let snapped: [Vec2; MAX_SAMPLES] =
+            std::array::from_fn(|at| (offsets[at.min(offsets.len() - 1)] * SUBPIXELS).round());
+        let origin = snapped.into_iter().fold(Vec2::INFINITY, Vec2::min);
+        let shifts = snapped.map(|offset| (offset - origin).to_array().map(|shift| shift as i32));
         assert!(view.size.iter().all(|edge| (1..=MAX_FRAME_EDGE).contains(edge)));
         let half_size = Vec2::from(view.size.map(|pixels| pixels as f32 / 2.0));
         Self {
             view: *view,
             scale: SUBPIXELS / view.slope_per_pixel(),
-            middle: (half_size - offset) * SUBPIXELS,
+            middle: half_size * SUBPIXELS - origin,
+            shifts,
+            spread: [0, 1].map(|axis| shifts.iter().fold(0, |most, shift| shift[axis].max(most))),
             guard_slopes: view.slope_per_pixel().abs() * GUARD_BAND,
             both_sides: false,
         }
@@ -65,8 +86,8 @@ impl Projection {
         let inverse_z = z.inverse();
         let [a, b] = self.view.depth_terms();
         [
-            (x * inverse_z * self.scale.x + (self.middle.x + 0.5)).floor(),
-            (y * inverse_z * self.scale.y + (self.middle.y + 0.5)).floor(),
+            (x * inverse_z * self.scale.x + 0.5).floor() + self.middle.x,
+            (y * inverse_z * self.scale.y + 0.5).floor() + self.middle.y,
             inverse_z * a - b,
         ]
     }

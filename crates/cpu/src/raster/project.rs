@@ -86,12 +86,13 @@ impl Projector<'_> {
         sides: Sides,
         count: usize,
     ) -> (u64, u64) {
-        let Projection { view, guard_slopes, .. } = self.projection;
+        let Projection { view, guard_slopes, shifts, spread, .. } = self.projection;
+        let shifts = if *spread == [0; 2] { &shifts[..1] } else { shifts };
         let everywhere = zero.mask_from_bits(u32::MAX);
         let (mut whole, mut crossing) = (0, 0);
         for at in (0..count).step_by(F::WIDTH) {
             let (mut all_inside, mut any_in_front) = (everywhere, !everywhere);
-            let mut screen = [[zero; 3]; 2];
+            let (mut screen, mut nearest) = ([[zero; 3]; 2], zero);
             for (corner, [xs, ys, zs]) in self.in_mesh.0.iter().enumerate() {
                 let in_mesh = [zero.load(&xs[at..]), zero.load(&ys[at..]), zero.load(&zs[at..])];
                 let [x, y, z] = transform(placing, in_mesh);
@@ -106,14 +107,27 @@ impl Projector<'_> {
                     value.store(&mut plane[at..]);
                 }
                 (screen[0][corner], screen[1][corner]) = (projected[0], projected[1]);
+                nearest = nearest.max(projected[2]);
             }
 
-            let mut shows = all_inside;
-            for ([a, b, c], pixels) in screen.into_iter().zip(view.size) {
-                let last =
-                    (a.max(b).max(c) * (1.0 / SUBPIXELS)).floor().capped_at(pixels as f32 - 1.0);
-                shows = shows & a.min(b).min(c).floored_at(0.0).at_most(last * SUBPIXELS);
+            let mut ends = [[zero; 2]; 2];
+            for (ends, [a, b, c]) in ends.iter_mut().zip(screen) {
+                *ends = [a.min(b).min(c), a.max(b).max(c)];
             }
+            let mut holds_a_sample = !everywhere;
+            for shift in shifts {
+                let mut holds = everywhere;
+                for (([least, most], &shift), pixels) in ends.into_iter().zip(shift).zip(view.size)
+                {
+                    let last = ((most - shift as f32) * (1.0 / SUBPIXELS))
+                        .floor()
+                        .capped_at(pixels as f32 - 1.0);
+                    holds =
+                        holds & (least - shift as f32).floored_at(0.0).at_most(last * SUBPIXELS);
+                }
+                holds_a_sample = holds_a_sample | holds;
+            }
+            let mut shows = all_inside & holds_a_sample;
             // Rounding can make the two products equal but never swaps them; `push` is exact.
             let [x, y] = screen;
             let (left, right) = ((x[1] - x[0]) * (y[2] - y[0]), (y[1] - y[0]) * (x[2] - x[0]));
@@ -121,6 +135,9 @@ impl Projector<'_> {
                 shows = shows & left.at_most(right);
             } else if !sides.counter_clockwise {
                 shows = shows & right.at_most(left);
+            }
+            if shows.any() {
+                shows = shows & !self.horizon.hides_triangles(ends, nearest);
             }
             whole |= u64::from(shows.to_bits()) << at;
             crossing |= u64::from((any_in_front & !all_inside).to_bits()) << at;

@@ -1,9 +1,12 @@
-use super::SUBPIXEL_BITS;
+use super::{SUBPIXEL_BITS, SUBPIXELS};
+
+/// Past this, an edge's sign is the same all over a tile.
+const FAR_FROM_EDGE: i64 = 1 << 30;
 
 /// A triangle on the screen, turned so that its edge functions are positive inside.
 #[derive(Debug, Clone, Copy)]
 pub struct Triangle {
-    /// Subpixels from the sample of the top left pixel.
+    /// Subpixels from the origin of the top left pixel, which is its sample if it has only one.
     pub(super) x: [i32; 3],
     pub(super) y: [i32; 3],
     /// Reversed depth.
@@ -19,6 +22,18 @@ impl Triangle {
         self.depth.iter().sum()
     }
 
+    /// The greatest of its corners' reversed depths.
+    #[inline(always)]
+    pub fn nearest_depth(&self) -> f32 {
+        self.depth[0].max(self.depth[1]).max(self.depth[2])
+    }
+
+    /// As the sample sees it that lies these subpixels from each pixel's origin.
+    #[inline(always)]
+    pub fn shifted(&self, [x, y]: [i32; 2]) -> Self {
+        Self { x: self.x.map(|at| at - x), y: self.y.map(|at| at - y), ..*self }
+    }
+
     /// In square subpixels; positive when clockwise on the screen.
     #[inline(always)]
     pub(super) fn doubled_area(&self) -> i64 {
@@ -27,13 +42,46 @@ impl Triangle {
     }
 
     /// The first and last column, then row, whose samples its box holds, from `low` to `high`.
+    /// Samples lie up to `spread` subpixels from their pixel's origin.
     #[inline(always)]
-    pub(super) fn pixel_bounds(&self, low: [i32; 2], high: [i32; 2]) -> [[i32; 2]; 2] {
+    pub(super) fn pixel_bounds(
+        &self,
+        [low, high]: [[i32; 2]; 2],
+        spread: [i32; 2],
+    ) -> [[i32; 2]; 2] {
         let along = |[a, b, c]: [i32; 3], axis: usize| {
-            let first = (a.min(b).min(c) + (1 << SUBPIXEL_BITS) - 1) >> SUBPIXEL_BITS;
+            let first =
+                (a.min(b).min(c) - spread[axis] + (1 << SUBPIXEL_BITS) - 1) >> SUBPIXEL_BITS;
             [first.max(low[axis]), (a.max(b).max(c) >> SUBPIXEL_BITS).min(high[axis])]
         };
         [along(self.x, 0), along(self.y, 1)]
+    }
+
+    /// Reversed depth: its steps for a pixel rightwards and downwards, and its value at `pixel`.
+    #[inline(always)]
+    pub(super) fn depth_plane(&self, pixel: [i32; 2]) -> [f32; 3] {
+        // In 64 bits: a floor that runs from the near plane to the horizon needs them.
+        let Self { x, y, depth, .. } = self;
+        let rise = [1, 2].map(|corner| f64::from(depth[corner]) - f64::from(depth[0]));
+        let per_area = 1.0 / self.doubled_area() as f64;
+        let x_slope =
+            (rise[0] * f64::from(y[2] - y[0]) + rise[1] * f64::from(y[0] - y[1])) * per_area;
+        let y_slope =
+            (rise[0] * f64::from(x[0] - x[2]) + rise[1] * f64::from(x[1] - x[0])) * per_area;
+        let at_pixel = f64::from(depth[0])
+            + x_slope * f64::from((pixel[0] << SUBPIXEL_BITS) - x[0])
+            + y_slope * f64::from((pixel[1] << SUBPIXEL_BITS) - y[0]);
+        [x_slope as f32 * SUBPIXELS, y_slope as f32 * SUBPIXELS, at_pixel as f32]
+    }
+
+    /// The same as [`Triangle::edges`], with values that are only right within a tile of `pixel`.
+    #[inline(always)]
+    pub(super) fn narrow_edges(&self, pixel: [i32; 2]) -> [[i32; 3]; 3] {
+        let [a, b, c] = self.edges(pixel);
+        let narrow = |(x_step, y_step, value): (i32, i32, i64)| {
+            [x_step, y_step, value.clamp(-FAR_FROM_EDGE, FAR_FROM_EDGE) as i32]
+        };
+        [narrow(a), narrow(b), narrow(c)]
     }
 
     /// Each edge's function: its steps for a pixel rightwards and downwards, and its value at

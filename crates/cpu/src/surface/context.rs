@@ -1,5 +1,5 @@
 use soulslight_engine::lanes::{Lanes, Mask};
-use soulslight_scene::{Alpha, Scene};
+use soulslight_scene::Scene;
 
 use super::{
     facet::{Attributes, Facet, Placed},
@@ -62,15 +62,19 @@ impl<'a> Context<'a> {
     ) {
         let instance = &self.scene.instances[triangle.instance as usize];
         // The plain loop is kept apart so that it holds everything in registers.
-        if let Alpha::Test(cutoff) = instance.material.alpha {
-            let facet = self.facet(triangle, place);
+        if let Some(cutoff) = instance.cutoff() {
+            let mut facet = None;
             cover.for_each(
                 zero,
                 #[inline(always)]
                 |at, covered, depth| {
                     let nearer = covered & zero.load(&depths[at..]).at_most(depth);
                     if nearer.any() {
-                        let (attributes, footprint) = self.interpolate(zero, &facet, at, nearer);
+                        let facet = match &mut facet {
+                            Some(facet) => facet,
+                            none => none.insert(self.facet(triangle, place)),
+                        };
+                        let (attributes, footprint) = self.interpolate(zero, facet, at, nearer);
                         let (_, alpha) = facet.recipe.albedo(&attributes, &footprint);
                         let solid = nearer & zero.splat(cutoff).at_most(alpha);
                         written(at, keep_nearer(&mut depths[at..], solid, depth));

@@ -2,6 +2,7 @@
 
 mod forward;
 mod lighting;
+mod occlusion;
 mod raster;
 mod reference;
 mod shadows;
