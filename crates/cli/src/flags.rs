@@ -39,6 +39,10 @@ pub struct FrameFlags {
     #[arg(long, value_name = "FILE", help_heading = "Scene")]
     scene: Option<PathBuf>,
 
+    /// How finely a map is drawn. `auto` drops what is finer than a pixel or hidden behind walls
+    #[arg(long = "detail", value_name = "DETAIL", default_value = "auto", ignore_case = true, action = clap::ArgAction::Set, help_heading = "Scene", value_parser = one_of([("auto", false), ("full", true)]))]
+    full_detail: bool,
+
     /// Whose rules to draw by [default: from the bank's version]
     #[arg(long, ignore_case = true, help_heading = "Scene", value_parser = game())]
     game: Option<&'static Profile>,
@@ -120,6 +124,7 @@ impl FrameFlags {
             game_dir: self.folders.game_dir.clone(),
             mod_dir: self.folders.mod_dir.clone(),
             bank: self.bank.clone(),
+            full_detail: self.full_detail,
             geometry,
             game,
             light,

@@ -1,87 +1,117 @@
-//! Times a map's first picture beside the bare unpacking of its models, as a Markdown table.
+//! Times a map's first picture beside the bare unpacking of its files, as a Markdown table.
 //!
-//! Its arguments are a game folder and a map's name.
+//! Its arguments are a game folder and a map's name. Each picture is drawn by a new process, which
+//! is given a camera's number too.
 
-use std::{collections::BTreeSet, error::Error, path::PathBuf, time::Instant};
+use std::{collections::BTreeMap, error::Error, path::PathBuf, process::Command, time::Instant};
 
 use rayon::prelude::*;
 use soulslight::{
     Backend, DEFAULT_SAMPLES, GameFolder, Options, Preview, Show,
     formats::dcx::Dcx,
     glam::{Affine3A, Vec3},
-    maps::{Map, MapName, Missing, Model},
-    scene::{Bounds, Frustum},
+    maps::{Map, MapName, Missing, Model, Reach},
+    scene::Bounds,
 };
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const RUNS: usize = 7;
 
 fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
     let start = Instant::now();
     (work(), start.elapsed().as_secs_f64())
 }
 
-fn unpack<'a>(files: impl IntoParallelIterator<Item = &'a PathBuf>) -> f64 {
+fn unpack(files: &[&PathBuf]) -> f64 {
     let size =
         |path| Some(Dcx::parse(&std::fs::read(path).ok()?).ok()?.unpack(1 << 30).ok()?.len());
-    timed(|| files.into_par_iter().filter_map(size).sum::<usize>()).1
+    timed(|| files.par_iter().filter_map(size).sum::<usize>()).1
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
+fn cameras(game: &str, middle: Vec3) -> Vec<(String, Options)> {
+    let usual =
+        Options { game_dir: Some(game.into()), backend: Backend::Cpu, ..Options::default() };
+    let looking =
+        |from: Vec3| Options { eye: Some(middle + from), target: Some(middle), ..usual.clone() };
+    let lights = [0, 32, 100, 200]
+        .map(|light| (format!("light {light}"), Options { light: Some(light), ..usual.clone() }));
+    let mut cameras = vec![("a player start".into(), usual.clone())];
+    cameras.extend(lights);
+    cameras.push(("over the roofs".into(), looking(Vec3::new(60.0, 50.0, 60.0))));
+    cameras.push(("from the air".into(), looking(Vec3::new(0.0, 150.0, -300.0))));
+    cameras
+}
+
+/// The seconds to load, to the first picture, and for the next frame.
+fn first_picture(name: &str, options: &Options) -> Result<[f64; 3]> {
+    let (preview, load) = timed(|| Preview::open(name, options));
+    let mut preview = preview?;
+    let (picture, draw) = timed(|| preview.picture(Show::Lit, DEFAULT_SAMPLES));
+    let (next, frame) = timed(|| preview.measure(1));
+    picture.and(next)?;
+    Ok([load, load + draw, frame])
+}
+
+fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().filter(|word| word != "--bench").collect();
-    let [_, game, name] = &arguments[..] else { return Err("name a game folder and a map".into()) };
+    match &arguments[..] {
+        [_, game, name] => table(game, name),
+        [_, game, name, camera, middle] => {
+            let cameras = cameras(game, Vec3::from_array(serde_json::from_str(middle)?));
+            println!("{:?}", first_picture(name, &cameras[camera.parse::<usize>()?].1)?);
+            Ok(())
+        }
+        _ => Err("name a game folder and a map".into()),
+    }
+}
+
+fn table(game: &str, name: &str) -> Result<()> {
     let folder = GameFolder::new(Some(game.as_ref()), None)?;
     let map_name = MapName::at_start_of(name).ok_or("that is no map's name")?;
     let layout = Map::find(&folder, map_name).ok_or("the map has no layout")?;
     let map = Map::open(&folder, map_name, &layout, &Missing::default())?;
+    let mut others = vec![layout];
+    others.extend(Map::find_bank(&folder, map_name, "0000"));
+    others.extend([folder.list("material", ".matbinbnd"), folder.list("mtd", ".mtdbnd")].concat());
 
-    let names: BTreeSet<&str> = map.placements.iter().map(|it| &*it.model).collect();
-    let with_bounds = |name: &str| {
-        folder.find(name).and_then(|path| Some((Model::open(&path).ok()?.bounds, path)))
+    let mut places: BTreeMap<&str, Vec<Affine3A>> = BTreeMap::new();
+    map.placements.iter().for_each(|it| places.entry(&it.model).or_default().push(it.transform));
+    let with_bounds = |(name, places): (&str, Vec<Affine3A>)| {
+        folder.find(name).and_then(|path| Some((Model::open(&path).ok()?.bounds, places, path)))
     };
-    let models: Vec<(&str, (Bounds, PathBuf))> =
-        names.into_par_iter().filter_map(|name| Some((name, with_bounds(name)?))).collect();
-    println!(
-        "Unpacking all {} models takes {:.2} s.\n",
-        models.len(),
-        unpack(models.par_iter().map(|it| &it.1.1))
-    );
+    let models: Vec<(Bounds, Vec<Affine3A>, PathBuf)> =
+        places.into_par_iter().filter_map(with_bounds).collect();
+    let all = unpack(&Vec::from_iter(models.iter().map(|it| &it.2)));
+    println!("Unpacking all {} models takes {all:.2} s.\n", models.len());
 
-    let places = map.placements.iter().map(|it| Vec3::from(it.transform.translation));
-    let middle = places.sum::<Vec3>() / map.placements.len() as f32;
-    let usual =
-        Options { game_dir: Some(game.into()), backend: Backend::Cpu, ..Options::default() };
+    let positions = map.placements.iter().map(|it| Vec3::from(it.transform.translation));
+    let middle = positions.sum::<Vec3>() / map.placements.len() as f32;
     println!(
-        "| Camera | Models in view | Unpack those, s | Load, s | First picture, s | Ratio | Next frame, s |"
+        "| Camera | Models in reach | Unpack, s | Load, s | First picture, s | Ratio | Next frame, s |"
     );
     println!("|---|--:|--:|--:|--:|--:|--:|");
-    for (camera, options) in [
-        ("a player start", usual.clone()),
-        ("light 32", Options { light: Some(32), ..usual.clone() }),
-        (
-            "from the air",
-            Options {
-                eye: Some(middle + Vec3::new(0.0, 150.0, -300.0)),
-                target: Some(middle),
-                ..usual
-            },
-        ),
-    ] {
-        let (preview, load) = timed(|| Preview::open(name, &options));
-        let mut preview = preview?;
-        let (picture, draw) = timed(|| preview.picture(Show::Lit, DEFAULT_SAMPLES));
-        let (next, frame) = timed(|| preview.measure(1));
-        picture.and(next)?;
-
-        let view = preview.frame().view;
-        let to_view = Affine3A::from_mat3(view.rotation) * Affine3A::from_translation(-view.eye);
-        let is_seen = |name: &str, bounds: &Bounds| {
-            let mut places = map.placements.iter().filter(|it| it.model == name);
-            places.any(|it| Frustum::new(&view, &(to_view * it.transform)).touches(bounds))
+    for (number, (camera, options)) in cameras(game, middle).into_iter().enumerate() {
+        let Ok(preview) = Preview::open(name, &options) else { continue };
+        let reach = Reach::new(preview.lights(), &preview.frame().pack_settings(), false);
+        drop(preview);
+        let seen = models
+            .iter()
+            .filter(|(bounds, places, _)| places.iter().any(|place| reach.takes_in(bounds, place)));
+        let files = Vec::from_iter(seen.map(|it| &it.2).chain(&others));
+        let run = |_| -> Result<[f64; 4]> {
+            let arguments = [game, name, &number.to_string(), &middle.to_string()];
+            let output = Command::new(std::env::current_exe()?).args(arguments).output()?;
+            let [load, first, frame]: [f64; 3] = serde_json::from_slice(&output.stdout)?;
+            Ok([unpack(&files), load, first, frame])
         };
-        let seen: Vec<&PathBuf> =
-            models.iter().filter(|it| is_seen(it.0, &it.1.0)).map(|it| &it.1.1).collect();
-        let (count, bare, first) = (seen.len(), unpack(seen), load + draw);
+        let mut runs = (0..RUNS).map(run).collect::<Result<Vec<_>>>()?;
+        let [bare, load, first, frame] = [0, 1, 2, 3].map(|column| {
+            runs.select_nth_unstable_by(RUNS / 2, |a, b| a[column].total_cmp(&b[column])).1[column]
+        });
+        let (count, ratio) = (files.len() - others.len(), first / bare);
         println!(
-            "| {camera} | {count} | {bare:.2} | {load:.2} | {first:.2} | {:.1}× | {frame:.2} |",
-            first / bare
+            "| {camera} | {count} | {bare:.2} | {load:.2} | {first:.2} | {ratio:.1}× | {frame:.2} |"
         );
     }
     Ok(())

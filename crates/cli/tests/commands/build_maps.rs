@@ -136,3 +136,22 @@ pub fn split_binder(name: &str, bytes: &[u8]) -> [Vec<u8>; 2] {
     index.put(0, b"BHF4").words(0x28, &[0]).words(0x58, &[0x30]);
     [index.0, [&File::zeros(0x30).put(0, b"BDF4").0, bytes].concat()]
 }
+
+/// The square of [`flver`], cut into `cells` by `cells`.
+pub fn fine_flver(definition: &str, cells: usize) -> Vec<u8> {
+    let (mut file, mut data, across) = (File(flver(definition, &[])), Vec::new(), cells + 1);
+    for at in 0..across * across {
+        let [x, y] =
+            [at % across, at / across].map(|step| 20.0 * step as f32 / cells as f32 - 10.0);
+        data.extend(float_bytes(&[x, y, 0.0]));
+        data.extend([127, 127, 0, 0, 127, 0, 127, 0, 0, 0, 0, 0]);
+    }
+    file.words(FACE_SET + 8, &[6 * cells * cells, data.len()])
+        .words(BUFFER + 12, &[across * across]);
+    for at in (0..cells * cells).map(|at| at + at / cells) {
+        let corners = [0, 1, across + 1, 0, across + 1, across];
+        data.extend(corners.map(|step| ((at + step) as u16).to_le_bytes()).as_flattened());
+    }
+    file.words(0x10, &[data.len()]).point(0x0C, &data);
+    file.0
+}

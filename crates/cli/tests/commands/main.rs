@@ -10,6 +10,7 @@ mod forms;
 mod frames;
 mod gltf_lights;
 mod manual;
+mod map_detail;
 mod maps;
 mod materials;
 mod plan;

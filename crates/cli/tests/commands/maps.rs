@@ -11,16 +11,16 @@ use soulslight::formats::{
 
 use crate::{build::*, build_maps::*, support::*};
 
-const CAMERA: &str = "--eye 0,0,0 --target 0,0,1 --fov 90 --size 101x101 --ambient 0";
-const ALBEDO: &str = "M_AMSN__snp_Texture2D_2_AlbedoMap_0";
+pub const CAMERA: &str = "--eye 0,0,0 --target 0,0,1 --fov 90 --size 101x101 --ambient 0";
+pub const ALBEDO: &str = "M_AMSN__snp_Texture2D_2_AlbedoMap_0";
 const NORMAL: &str = "M_AMSN__snp_Texture2D_7_NormalMap_4";
-const BANK: &str = "game/map/m10/m10_00_00_00/m10_00_00_00_0000.btl.dcx";
-const LAYOUT: &str = "game/map/MapStudio/m10_00_00_00.msb.dcx";
-const MODEL: &str = "game/asset/aeg/aeg001/AEG001_002.geombnd.dcx";
-const TEXTURES: &str = "game/asset/aet/aet001/aet001_002.tpf.dcx";
-const MATERIALS: &str = "game/material/allmaterial.matbinbnd.dcx";
-const MAP: &str = "m10_00_00_00 --game-dir game";
-const WALL: Part<'_> = ("wall", ASSET, "AEG001_002", [0., 0., 6., 0., 0., 0., 1., 1., 1.]);
+pub const BANK: &str = "game/map/m10/m10_00_00_00/m10_00_00_00_0000.btl.dcx";
+pub const LAYOUT: &str = "game/map/MapStudio/m10_00_00_00.msb.dcx";
+pub const MODEL: &str = "game/asset/aeg/aeg001/AEG001_002.geombnd.dcx";
+pub const TEXTURES: &str = "game/asset/aet/aet001/aet001_002.tpf.dcx";
+pub const MATERIALS: &str = "game/material/allmaterial.matbinbnd.dcx";
+pub const MAP: &str = "m10_00_00_00 --game-dir game";
+pub const WALL: Part<'_> = ("wall", ASSET, "AEG001_002", [0., 0., 6., 0., 0., 0., 1., 1., 1.]);
 const RED: u16 = 0xF800;
 const GREEN: u16 = 0x07E0;
 const BLUE: u16 = 0x001F;
@@ -30,7 +30,7 @@ fn wall(slots: &[Slot<'_>]) -> Vec<u8> {
 }
 
 /// A wall across Z = 10 that is red, green, green and blue from left to right, and a lamp.
-fn elden_ring() -> Folder {
+pub fn elden_ring() -> Folder {
     let folder = Folder::new();
     let slots = [(ALBEDO, r"N:\GR\tex\AET001_002_a.tif", [0.0; 2])];
     folder.write(MATERIALS, krak(&binder(&[("Wall.matbin", matbin("M[AMSN]", &[], &slots))])));
@@ -41,12 +41,12 @@ fn elden_ring() -> Folder {
     folder
 }
 
-fn pixel(folder: &Folder, input: &str, column: u32) -> Value {
+pub fn pixel(folder: &Folder, input: &str, column: u32) -> Value {
     folder.json(&format!("explain {input} {CAMERA} --pixel {column},50"))
 }
 
 #[track_caller]
-fn assert_all_near(found: &Value, expected: &[f64], tolerance: f64) {
+pub fn assert_all_near(found: &Value, expected: &[f64], tolerance: f64) {
     let near = |at: usize| (found[at].as_f64().unwrap() - expected[at]).abs() < tolerance;
     assert!((0..expected.len()).all(near), "{found} is not {expected:?}");
 }

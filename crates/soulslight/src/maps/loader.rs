@@ -1,97 +1,49 @@
-//! From placements to a scene: in parallel, each file once, and only what can be seen.
+//! From placements to parts: in parallel, each model once, and only what can be seen.
 
 use std::{
     collections::{BTreeMap, HashMap},
-    fmt,
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering},
-    },
+    path::PathBuf,
+    sync::Arc,
 };
 
 use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
-use soulslight_engine::{Profile, View};
+use soulslight_engine::Profile;
 use soulslight_formats::file_stem;
-use soulslight_scene::{Bounds, Frustum, Material, Scene};
+use soulslight_scene::{Bounds, Material, Scene};
 
 use super::{
-    Missing, Model, Placement,
-    model::ModelFile,
+    Missing, Model, Parts, Placement, Progress, Reach,
+    levels::{Level, Levels},
+    model::{ModelFile, Piece},
+    progress::Ticker,
+    reach::Demand,
     surfaces::Surface,
-    textures::{Need, name_of},
+    survey::drop_hidden,
 };
 use crate::{GameFolder, materials::MaterialLibrary};
 
 /// Textures of a whole map are kept to this many texels, so that they fit in memory.
 const ROAMING_EDGE: f32 = 512.0;
 
-/// A texture that many models share is looked for beside the first few of them.
-const MOST_PACKAGES: usize = 16;
-
-/// Is told a stage's name, how much of it is done, and of how much. Any thread may call it.
-#[derive(Clone)]
-pub struct Progress(pub Arc<Report>);
-
-type Report = dyn Fn(&'static str, usize, usize) + Send + Sync;
-
-impl Default for Progress {
-    fn default() -> Self {
-        Self(Arc::new(|_, _, _| ()))
-    }
+/// A model that the layout places, of which only the header may have been read.
+pub(super) struct Candidate {
+    path: PathBuf,
+    pub bounds: Bounds,
+    /// From its frame to the world, and what is needed of it there.
+    pub places: Vec<(Affine3A, Demand)>,
+    /// Nothing before it is read. A model that cannot be read loses its places.
+    pub loaded: Option<Loaded>,
 }
 
-impl fmt::Debug for Progress {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("Progress")
-    }
+/// A model that lacks only its textures.
+pub(super) struct Loaded {
+    pub levels: Levels,
+    /// None for a piece that is never drawn.
+    pub pieces: Vec<Option<(Piece, Arc<Surface>)>>,
+    /// The texture packages in its own binder.
+    pub packages: Vec<Arc<[u8]>>,
 }
-
-pub(super) struct Ticker<'a>(&'a Progress, &'static str, AtomicUsize, usize);
-
-impl<'a> Ticker<'a> {
-    pub fn new(progress: &'a Progress, stage: &'static str, total: usize) -> Self {
-        Self(progress, stage, AtomicUsize::new(0), total)
-    }
-
-    pub fn tick<T>(&self, done: T) -> T {
-        self.0.0(self.1, self.2.fetch_add(1, Ordering::Relaxed) + 1, self.3);
-        done
-    }
-}
-
-/// What has to be loaded.
-#[derive(Debug, Clone, Default)]
-pub struct Reach {
-    /// What this sees, with textures as sharp as it needs; or, with none, everything.
-    pub view: Option<View>,
-    /// Whatever touches one of these too: the centres and radii of lights that cast shadows.
-    pub spheres: Vec<(Vec3, f32)>,
-}
-
-impl Reach {
-    /// How many pixels a metre of a placed box can span; nothing if it is not needed.
-    fn detail(&self, bounds: &Bounds, transform: &Affine3A) -> Option<f32> {
-        let Some(view) = &self.view else { return Some(f32::INFINITY) };
-        let placed = bounds.transformed(transform);
-        let detail = 1.0
-            / (view.slope_per_pixel().x * placed.distance_squared(view.eye).sqrt().max(view.near));
-        let placing =
-            Affine3A::from_mat3(view.rotation) * Affine3A::from_translation(-view.eye) * *transform;
-        let is_seen = Frustum::new(view, &placing).touches(bounds)
-            && placed.half_size().length() * detail > 0.5;
-        let casts = || {
-            self.spheres
-                .iter()
-                .any(|&(center, radius)| placed.distance_squared(center) < radius * radius)
-        };
-        // A caster out of sight needs its textures only for their holes.
-        if is_seen { Some(detail) } else { casts().then_some(detail.min(32.0)) }
-    }
-}
-
-/// A model, and each place where it is needed with the detail that it needs there.
-type Needed = (Arc<Model>, Vec<(Affine3A, f32)>);
 
 /// Loads models with their materials and textures from a game folder.
 #[derive(Debug)]
@@ -101,19 +53,18 @@ pub struct Loader {
     library: MaterialLibrary,
     /// What could not be had so far.
     pub missing: Missing,
-    models: HashMap<String, Arc<Model>>,
+    /// By the name in the layout. None for a model that is absent or unreadable.
+    headers: HashMap<String, Option<(PathBuf, Bounds)>>,
+    /// Those that were read to place the camera.
+    models: HashMap<PathBuf, Model>,
 }
 
 impl Loader {
     /// A loader that has read nothing yet.
     pub fn new(folder: Arc<GameFolder>, progress: Progress) -> Self {
-        Self {
-            library: MaterialLibrary::new(folder.clone()),
-            folder,
-            progress,
-            missing: Missing::default(),
-            models: HashMap::new(),
-        }
+        let (library, (missing, headers, models)) =
+            (MaterialLibrary::new(folder.clone()), Default::default());
+        Self { folder, progress, library, missing, headers, models }
     }
 
     /// The share of `placements` whose models the folder has, less those found to be unreadable.
@@ -128,128 +79,131 @@ impl Loader {
         present as f32 / placements.len().max(1) as f32
     }
 
-    /// The scene of those `placements` that `reach` needs.
-    pub fn scene(&mut self, placements: &[Placement], reach: &Reach, profile: &Profile) -> Scene {
-        let needed = self.models(placements, |bounds, transform| reach.detail(bounds, transform));
-        self.dress(
-            &needed,
-            profile,
-            if reach.view.is_some() { f32::INFINITY } else { ROAMING_EDGE },
-        )
+    /// Those of `placements` that are in `reach`, with meshes and textures as fine as it needs.
+    pub fn parts_in(
+        &mut self,
+        placements: &[Placement],
+        reach: &Reach,
+        profile: &Profile,
+    ) -> Parts {
+        let mut candidates = self.candidates(placements, |bounds, transform| {
+            Some(reach.demand(bounds, transform)).filter(Demand::is_needed)
+        });
+        let ticker = Ticker::new(&self.progress, "models", candidates.len());
+        if !reach.full_detail {
+            drop_hidden(&mut candidates, &reach.view, |it| self.load(it, profile, &ticker));
+        }
+        self.finish(candidates, profile, &ticker, f32::INFINITY)
     }
 
-    /// One model at the origin, with its sharpest textures.
+    /// All of `placements`, for a camera that will move.
+    pub fn all_parts(&mut self, placements: &[Placement], profile: &Profile) -> Parts {
+        let candidates = self.candidates(placements, |_, _| Some(Demand::EVERYTHING));
+        let ticker = Ticker::new(&self.progress, "models", candidates.len());
+        self.finish(candidates, profile, &ticker, ROAMING_EDGE)
+    }
+
+    /// One model at the origin, at full detail and with its sharpest textures.
     pub fn model_scene(&self, model: Model, profile: &Profile) -> Scene {
-        self.dress(
-            &[(Arc::new(model), vec![(Affine3A::IDENTITY, f32::INFINITY)])],
-            profile,
-            f32::INFINITY,
-        )
+        let places = vec![(Affine3A::IDENTITY, Demand::EVERYTHING)];
+        let loaded = Some(self.bind(&model, Level::FULL, profile));
+        let alone = Candidate { path: PathBuf::new(), bounds: model.bounds, places, loaded };
+        self.dress(vec![alone], profile, f32::INFINITY).scene_by(|_, _| Level::FULL)
     }
 
     /// The bare shapes within `radius` metres of `center`, drawn from both sides.
     pub fn shapes_near(&mut self, placements: &[Placement], center: Vec3, radius: f32) -> Scene {
+        let near = self.candidates(placements, |bounds, transform| {
+            (bounds.transformed(transform).distance_squared(center) < radius * radius)
+                .then_some(Demand::EVERYTHING)
+        });
+        let read = |it: Candidate| Some((self.read(&it)?, it));
+        let near: Vec<_> = near.into_par_iter().with_max_len(1).filter_map(read).collect();
         let (mut scene, material) =
             (Scene::default(), Arc::new(Material { two_sided: true, ..Material::default() }));
-        for (model, places) in self.models(placements, |bounds, transform| {
-            (bounds.transformed(transform).distance_squared(center) < radius * radius)
-                .then_some(0.0)
-        }) {
-            places.iter().for_each(|place| {
-                model.pieces.iter().for_each(|piece| scene.add(&piece.mesh, &material, place.0))
-            });
+        for (model, Candidate { path, places, .. }) in near {
+            for (transform, _) in places {
+                model.meshes.iter().for_each(|mesh| scene.add(mesh, &material, transform));
+            }
+            self.models.insert(path, model);
         }
         scene
     }
 
-    /// A model is read past its header only if `detail` wants it somewhere.
-    fn models(
+    /// The models that `demand` wants somewhere, by the bounds in their headers.
+    fn candidates(
         &mut self,
         placements: &[Placement],
-        detail: impl Fn(&Bounds, &Affine3A) -> Option<f32> + Sync,
-    ) -> Vec<Needed> {
-        let models = Vec::from_iter(by_model(placements));
-        let ticker = Ticker::new(&self.progress, "models", models.len());
-        let load = |(name, transforms): &(&str, Vec<Affine3A>)| -> Option<Needed> {
-            let places = |bounds: &Bounds| {
-                transforms
-                    .iter()
-                    .filter_map(|it| Some((*it, detail(bounds, it)?)))
-                    .collect::<Vec<_>>()
-            };
-            if let Some(model) = self.models.get(*name) {
-                return Some((model.clone(), places(&model.bounds)));
-            }
-            let read = self.folder.find(name).map(|path| {
-                let file = ModelFile::open(&path)?;
-                let places = places(&file.bounds(&path)?);
-                (!places.is_empty()).then(|| Ok((Arc::new(file.read(&path)?), places))).transpose()
-            });
-            self.missing.load("model", file_stem(name), read)?
+        demand: impl Fn(&Bounds, &Affine3A) -> Option<Demand> + Sync,
+    ) -> Vec<Candidate> {
+        let models = by_model(placements);
+        let unread =
+            Vec::from_iter(models.keys().filter(|name| !self.headers.contains_key(**name)));
+        let ticker = Ticker::new(&self.progress, "bounds", unread.len());
+        let header = |name: &&str| {
+            let read = |path: PathBuf| Ok((ModelFile::open(&path)?.bounds(&path)?, path));
+            let read =
+                self.missing.load("model", file_stem(name), self.folder.find(name).map(read));
+            ticker.tick((name.to_string(), read.map(|(bounds, path)| (path, bounds))))
         };
-        let loaded: Vec<Option<Needed>> =
-            models.par_iter().with_max_len(1).map(|model| ticker.tick(load(model))).collect();
-        self.models.extend(
-            models.iter().zip(&loaded).filter_map(|(model, loaded)| {
-                Some((model.0.to_owned(), loaded.as_ref()?.0.clone()))
-            }),
-        );
-        loaded.into_iter().flatten().filter(|needed| !needed.1.is_empty()).collect()
+        let headers: Vec<_> = unread.into_par_iter().with_max_len(4).map(header).collect();
+        self.headers.extend(headers);
+        let candidate = |(name, transforms): (&str, Vec<Affine3A>)| {
+            let (path, bounds) = self.headers[name].clone()?;
+            let place = |transform| Some((transform, demand(&bounds, &transform)?));
+            let places = Vec::from_iter(transforms.into_iter().filter_map(place));
+            (!places.is_empty()).then_some(Candidate { path, bounds, places, loaded: None })
+        };
+        models.into_par_iter().filter_map(candidate).collect()
     }
 
-    fn dress(&self, needed: &[Needed], profile: &Profile, max_edge: f32) -> Scene {
-        let ticker = Ticker::new(&self.progress, "materials", needed.len());
-        let surfaces_of = |(model, _): &Needed| -> Vec<Option<Surface>> {
-            let is_worn = |index: usize| model.pieces.iter().any(|piece| piece.material == index);
-            let surface = |(index, material)| {
-                is_worn(index)
-                    .then(|| Surface::new(material, &self.library, profile, &self.missing))?
-            };
-            ticker.tick(model.materials.iter().enumerate().map(surface).collect())
-        };
-        let surfaces: Vec<Vec<Option<Surface>>> = needed.par_iter().map(surfaces_of).collect();
+    fn read(&self, Candidate { path, .. }: &Candidate) -> Option<Model> {
+        let name = file_stem(&path.to_string_lossy()).to_lowercase();
+        (self.models.get(path).cloned())
+            .or_else(|| self.missing.load("model", &name, Some(Model::open(path))))
+    }
 
-        let mut needs: HashMap<_, Need> = HashMap::new();
-        for ((model, places), surfaces) in needed.iter().zip(&surfaces) {
-            let stretch =
-                |transform: &Affine3A| transform.matrix3.abs().mul_vec3(Vec3::ONE).max_element();
-            let detail = places
-                .iter()
-                .map(|(transform, detail)| stretch(transform) * detail)
-                .fold(0.0, f32::max);
-            for piece in &model.pieces {
-                for wanted in
-                    surfaces[piece.material].iter().flat_map(|surface| &surface.textures).flatten()
-                {
-                    // Twice what one sample a pixel needs, since a still takes a sharper level.
-                    let texels = 2.0 * detail * piece.metres_per_uv
-                        / wanted.tiling[0].abs().min(wanted.tiling[1].abs());
-                    let need = needs.entry(name_of(wanted)).or_default();
-                    need.edge = need
-                        .edge
-                        .max((texels.min(max_edge).clamp(4.0, 16384.0) as u32).next_power_of_two());
-                    need.area =
-                        wanted.path.rsplit(['\\', '/']).nth(2).unwrap_or_default().to_lowercase();
-                    if need.packages.len() < MOST_PACKAGES {
-                        need.packages.extend(model.packages.iter().cloned());
-                    }
-                }
-            }
+    /// Reads the model if it is still to be read, and keeps it as fine as any of its places needs.
+    fn load(&self, candidate: &mut Candidate, profile: &Profile, ticker: &Ticker<'_>) {
+        let finest = candidate.places.iter().map(|(_, demand)| Level::within(demand.grain)).min();
+        if candidate.loaded.is_none() {
+            let loaded =
+                finest.and_then(|finest| Some(self.bind(&self.read(candidate)?, finest, profile)));
+            candidate.places.retain(|_| loaded.is_some());
+            candidate.loaded = ticker.tick(loaded);
         }
-        let (textures, mut scene) = (self.textures(&needs), Scene::default());
-        for ((model, places), surfaces) in needed.iter().zip(&surfaces) {
-            for (piece, surface) in model
-                .pieces
-                .iter()
-                .filter_map(|piece| Some((piece, surfaces[piece.material].as_ref()?)))
-            {
-                let material = Arc::new(surface.material(piece.two_sided, profile, |wanted| {
-                    textures.get(&name_of(wanted)).cloned()
-                }));
-                places.iter().for_each(|place| scene.add(&piece.mesh, &material, place.0));
-            }
+    }
+
+    fn bind(&self, model: &Model, finest: Level, profile: &Profile) -> Loaded {
+        let mut surfaces = HashMap::new();
+        let piece = |piece: &Piece| {
+            let surface = surfaces.entry(piece.material).or_insert_with(|| {
+                Surface::new(
+                    &model.materials[piece.material],
+                    &self.library,
+                    profile,
+                    &self.missing,
+                )
+                .map(Arc::new)
+            });
+            Some((*piece, surface.clone()?))
+        };
+        Loaded {
+            levels: Levels::new(&model.meshes, finest),
+            pieces: model.pieces.iter().map(piece).collect(),
+            packages: model.packages.clone(),
         }
-        scene
+    }
+
+    fn finish(
+        &self,
+        mut candidates: Vec<Candidate>,
+        profile: &Profile,
+        ticker: &Ticker<'_>,
+        max_edge: f32,
+    ) -> Parts {
+        candidates.par_iter_mut().with_max_len(1).for_each(|it| self.load(it, profile, ticker));
+        self.dress(candidates, profile, max_edge)
     }
 }
 

@@ -24,9 +24,9 @@ pub struct ModelMaterial {
     pub textures: Vec<(ModelTexture, String)>,
 }
 
-#[derive(Debug, Clone)]
+/// How one of a model's meshes is drawn.
+#[derive(Debug, Clone, Copy)]
 pub(super) struct Piece {
-    pub mesh: Arc<Mesh>,
     pub material: usize,
     pub two_sided: bool,
     /// About how many metres one repeat of a texture spans.
@@ -36,10 +36,12 @@ pub(super) struct Piece {
 /// A model in its own frame.
 #[derive(Debug, Clone)]
 pub struct Model {
-    /// The box that its file gives.
+    /// The box that its file gives, or else the box round its vertices.
     pub bounds: Bounds,
     /// Its materials.
     pub materials: Vec<ModelMaterial>,
+    pub(super) meshes: Vec<Arc<Mesh>>,
+    /// One for each mesh.
     pub(super) pieces: Vec<Piece>,
     /// The texture packages in its own binder.
     pub(super) packages: Vec<Arc<[u8]>>,
@@ -75,17 +77,21 @@ impl ModelFile {
             Self::Loose(contents) => contents.start(flver::HEADER_SIZE),
             Self::Bound(binder, member) => binder.start_of(member, flver::HEADER_SIZE),
         };
-        Ok(Bounds::of(Flver::bounds(&start.in_file(path)?).in_file(path)?.map(Vec3::from)))
+        let stored = Flver::bounds(&start.in_file(path)?).in_file(path)?;
+        filled_in(stored).map_or_else(|| Ok(self.read(path)?.bounds), Ok)
     }
 
     pub fn read(&self, path: &Path) -> Result<Model> {
+        let mut scratch = Vec::new();
         let (bytes, packages) = match self {
-            Self::Loose(contents) => (contents.start(usize::MAX), Vec::new()),
+            Self::Loose(contents) => {
+                (contents.read_within(0..contents.size(), &mut scratch).map(Into::into), Vec::new())
+            }
             Self::Bound(binder, member) => {
                 let packages =
                     binder.members().iter().filter(|member| member.has_extension(".tpf"));
                 (
-                    binder.read(member),
+                    binder.read_in(member, &mut scratch),
                     packages.filter_map(|member| Some(binder.read(member).ok()?.into())).collect(),
                 )
             }
@@ -111,19 +117,18 @@ impl Model {
 
     /// Its meshes, posed.
     pub fn meshes(&self) -> impl Iterator<Item = &Mesh> {
-        self.pieces.iter().map(|piece| &*piece.mesh)
+        self.meshes.iter().map(Arc::as_ref)
     }
 
     fn new(flver: Flver<'_>) -> std::result::Result<Self, soulslight_scene::Invalid> {
         let poses = poses(&flver.nodes);
         let piece = |mesh: flver::Mesh| {
             let posed = Mesh::new(posed(mesh.vertices, &poses), mesh.triangles)?;
-            Ok(Piece {
-                metres_per_uv: metres_per_uv(&posed),
-                mesh: Arc::new(posed),
-                material: mesh.material,
-                two_sided: mesh.two_sided,
-            })
+            let flver::Mesh { material, two_sided, .. } = mesh;
+            Ok((
+                Piece { material, two_sided, metres_per_uv: metres_per_uv(&posed) },
+                Arc::new(posed),
+            ))
         };
         let material = |material: &flver::Material<'_>| {
             let textures = material.textures.iter().map(|slot| {
@@ -139,18 +144,26 @@ impl Model {
                 textures: textures.collect(),
             }
         };
+        let drawn = flver.meshes.into_iter().filter(|mesh| !mesh.triangles.is_empty());
+        let (pieces, meshes): (_, Vec<Arc<Mesh>>) =
+            drawn.map(piece).collect::<std::result::Result<_, _>>()?;
         Ok(Self {
-            bounds: Bounds::of(flver.bounds.map(Vec3::from)),
+            bounds: filled_in(flver.bounds).unwrap_or_else(|| {
+                meshes.iter().map(|mesh| mesh.bounds()).fold(Bounds::EMPTY, Bounds::union)
+            }),
             materials: flver.materials.iter().map(material).collect(),
-            pieces: flver
-                .meshes
-                .into_iter()
-                .filter(|mesh| !mesh.triangles.is_empty())
-                .map(piece)
-                .collect::<std::result::Result<_, _>>()?,
+            meshes,
+            pieces,
             packages: Vec::new(),
         })
     }
+}
+
+/// Nothing for a box that its writer left as a point, inside out or without end.
+fn filled_in(corners: [[f32; 3]; 2]) -> Option<Bounds> {
+    let [min, max] = corners.map(Vec3::from);
+    let bounds = Bounds { min, max };
+    (!bounds.is_empty() && (max - min).length().is_normal()).then_some(bounds)
 }
 
 /// From each node's space to the model's. A parent may come after its child.

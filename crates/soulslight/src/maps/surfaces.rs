@@ -114,6 +114,11 @@ impl Surface {
         Some(Self { binding, blended, textures })
     }
 
+    /// Whether it hides what is behind it, whatever its textures hold.
+    pub fn is_solid(&self) -> bool {
+        !self.blended && self.binding.alpha_reference().is_none()
+    }
+
     /// With whichever of its textures `find` has, and neutral values for the rest.
     pub fn material(
         &self,

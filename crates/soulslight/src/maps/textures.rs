@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use soulslight_formats::{dds::Dds, file_stem, tpf::Tpf};
 use soulslight_scene::{Encoding, Texture};
 
-use super::{Loader, loader::Ticker, surfaces::Wanted};
+use super::{Loader, progress::Ticker, surfaces::Wanted};
 use crate::{Result, error::InFile, files, materials::Shelf};
 
 /// The most bytes of one package.

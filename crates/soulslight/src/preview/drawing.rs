@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use soulslight_cpu::Renderer;
 use soulslight_engine::Light;
-use soulslight_scene::{Frame, Image, Scene};
+use soulslight_scene::{Frame, Image, Sample, Scene};
 
 use super::{
     Backend, Options, Preview,
@@ -102,6 +102,13 @@ impl Preview {
             .cpu
             .prepare(self.frame, &self.set.scene, &self.set.lights)
             .expect("the CPU back end cannot fail")
+    }
+
+    /// See [`Renderer::expect_samples`].
+    pub(super) fn expect_samples(&mut self, samples: &[Sample]) {
+        if !self.is_on_gpu() {
+            self.backends.cpu.drawer.expect_samples(samples);
+        }
     }
 
     /// Whether a GPU draws the pictures.

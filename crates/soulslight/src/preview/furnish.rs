@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use soulslight_engine::{Light, LightSet, PackSettings};
+use soulslight_engine::Light;
 use soulslight_scene::{Camera, Scene, Stage, demo};
 
 use super::{
@@ -17,7 +17,7 @@ use crate::{
     DEMO, GameFolder, Result,
     error::InFile,
     gltf_scene,
-    maps::{Loader, Map, MapName, Reach},
+    maps::{Loader, Map, MapName, Parts, Reach},
 };
 
 /// With fewer of a map's models than this, its lights would fall on next to nothing.
@@ -101,15 +101,18 @@ impl Set {
         let is_bare = |loader: &Loader| loader.share_present(&map.placements) < LEAST_SHARE;
         if options.geometry.is_none() && !is_bare(&loader) {
             self.camera = as_asked(self.camera_on(&map, &mut loader, options)?, options)?;
-            self.scene = loader.scene(&map.placements, &self.reach(options), self.profile);
+            let (mut parts, reach) = self.load(&map, &mut loader, options);
+            self.scene = parts.scene(&reach);
+            self.roaming = options.roam.then_some((parts, reach));
         }
         // Loading may have found that the models cannot be read.
         if options.geometry.is_some() {
             self.furnish_stage(options)?;
         } else if is_bare(&loader) {
             self.furnish_stage(options)?;
-            let few = loader.scene(&map.placements, &self.reach(options), self.profile);
-            self.scene.instances.extend(few.instances);
+            let (mut few, reach) = self.load(&map, &mut loader, options);
+            self.roaming = None;
+            self.scene.instances.extend(few.scene(&reach).instances);
             let percent = 100.0 * loader.share_present(&map.placements);
             self.notes.push(format!(
                 "the folder has models for {percent:.0}% of {name}'s parts, so its lights are \
@@ -133,15 +136,14 @@ impl Set {
         })
     }
 
-    fn reach(&self, options: &Options) -> Reach {
-        let settings =
-            PackSettings::new(self.profile, self.camera.view(options.size, self.profile));
-        let casters = self.lights.iter().filter(|light| {
-            light.shadow.is_some() && settings.excludes(light, LightSet::Listed).is_none()
-        });
-        Reach {
-            view: (!options.roam).then_some(settings.view),
-            spheres: casters.map(|light| (light.position, light.radius)).collect(),
-        }
+    fn load(&self, map: &Map, loader: &mut Loader, options: &Options) -> (Parts, Reach) {
+        let settings = options.frame(self.profile, self.camera).pack_settings();
+        let reach = Reach::new(&self.lights, &settings, options.full_detail);
+        let parts = if options.roam {
+            loader.all_parts(&map.placements, self.profile)
+        } else {
+            loader.parts_in(&map.placements, &reach, self.profile)
+        };
+        (parts, reach)
     }
 }

@@ -23,7 +23,7 @@ use soulslight_scene::{Camera, Frame, Scene};
 
 use crate::{
     DEMO, Error, GameFolder, Result,
-    maps::{EffectLight, Map},
+    maps::{EffectLight, Map, Reach},
 };
 pub(crate) use backend::Drawer;
 use drawing::Backends;
@@ -128,6 +128,7 @@ impl Preview {
         self.set.bank = bank;
         self.set.gather_lights();
         self.backends.mark(backend::Stale::Lights);
+        self.refine();
     }
 
     /// Moves the camera, and takes the size and the lighting settings of `options`. Of a map that
@@ -135,7 +136,21 @@ impl Preview {
     pub fn set_view(&mut self, camera: Camera, options: &Options) -> Result<()> {
         options.check()?;
         (self.set.camera, self.frame) = (camera, options.frame(self.set.profile, camera));
+        self.refine();
         Ok(())
+    }
+
+    /// Brings a roamed map's detail up to what the camera and the shadows now need.
+    fn refine(&mut self) {
+        let Set { roaming: Some((parts, last)), lights, scene, .. } = &mut self.set else { return };
+        let reach = Reach::new(lights, &self.frame.pack_settings(), last.full_detail);
+        if reach != *last {
+            let old = std::mem::replace(scene, parts.scene(&reach));
+            *last = reach;
+            if old.instances != scene.instances {
+                self.backends.mark(backend::Stale::Surfaces);
+            }
+        }
     }
 }
 

@@ -46,6 +46,8 @@ pub struct Options {
     pub bank: Option<PathBuf>,
     /// Whether all of a map is loaded, for a camera that will move.
     pub roam: bool,
+    /// Whether a map's meshes are drawn whole however far they are, and its hidden parts loaded.
+    pub full_detail: bool,
     /// Is told how loading goes.
     pub progress: Progress,
     /// The default is a bank's own map, or else the stage; and the courtyard for the demo.
@@ -89,6 +91,7 @@ impl Default for Options {
             mod_dir: None,
             bank: None,
             roam: false,
+            full_detail: false,
             progress: Progress::default(),
             geometry: None,
             game: None,

@@ -217,8 +217,9 @@ impl Preview {
             self.drawn(self.frame, |drawer| shade(drawer, &mut image))?;
             return Ok(image);
         }
-        let mut sums = Vec::new();
-        for (done, sample) in (1..=samples).zip(Sample::pattern(samples.into())) {
+        let (mut sums, pattern) = (Vec::new(), Vec::from_iter(Sample::pattern(samples.into())));
+        self.expect_samples(&pattern);
+        for (done, sample) in (1..=samples).zip(pattern) {
             self.drawn(Frame { sample, ..self.frame }, |drawer| shade(drawer, &mut image))?;
             let values = image.pixels.as_flattened_mut();
             if sums.is_empty() {

@@ -12,7 +12,7 @@ use soulslight_scene::{Camera, Scene, demo, rig};
 use super::{Options, framing::as_asked};
 use crate::{
     BankFile, Error, Form, GameFolder, Result, files, gltf_lights,
-    maps::{EffectLight, Loader, Map, MapName, Model},
+    maps::{EffectLight, Loader, Map, MapName, Model, Parts, Reach},
 };
 
 /// Everything that a preview draws.
@@ -28,6 +28,8 @@ pub(super) struct Set {
     pub lights: Vec<Light>,
     pub profile: &'static Profile,
     pub scene: Scene,
+    /// For a camera that roams a map: its parts, and the reach that `scene` was made for.
+    pub roaming: Option<(Parts, Reach)>,
     /// How many of the scene's first instances are the stage's, if it has one.
     pub stage_props: Option<usize>,
     pub camera: Camera,
@@ -147,6 +149,7 @@ impl Set {
             lights,
             profile,
             scene,
+            roaming: None,
             stage_props: None,
             camera: demo::camera(),
             notes,

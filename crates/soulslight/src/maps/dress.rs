@@ -1,0 +1,69 @@
+//! Putting textures on loaded models, each as sharp as its nearest use needs.
+
+use std::{collections::HashMap, sync::Arc};
+
+use soulslight_engine::Profile;
+
+use super::{
+    Loader, Parts,
+    loader::{Candidate, Loaded},
+    model::Piece,
+    parts::Dressed,
+    surfaces::Surface,
+    textures::{Name, Need, name_of},
+};
+
+/// A texture that many models share is looked for beside the first few of them.
+const MOST_PACKAGES: usize = 16;
+
+impl Loader {
+    /// No texture is larger than `max_edge` texels each way.
+    pub(super) fn dress(
+        &self,
+        mut candidates: Vec<Candidate>,
+        profile: &Profile,
+        max_edge: f32,
+    ) -> Parts {
+        candidates.retain(|it| !it.places.is_empty());
+        let textures = self.textures(&needs(&candidates, max_edge));
+        let material = |(piece, surface): (Piece, Arc<Surface>)| {
+            Arc::new(surface.material(piece.two_sided, profile, |wanted| {
+                textures.get(&name_of(wanted)).cloned()
+            }))
+        };
+        let dressed = |Candidate { bounds, places, loaded, .. }| {
+            let Loaded { levels, pieces, .. } = loaded?;
+            Some(Dressed {
+                bounds,
+                levels,
+                materials: pieces.into_iter().map(|piece| piece.map(material)).collect(),
+                transforms: places.into_iter().map(|place| place.0).collect(),
+            })
+        };
+        Parts(candidates.into_iter().filter_map(dressed).collect())
+    }
+}
+
+fn needs(candidates: &[Candidate], max_edge: f32) -> HashMap<Name, Need> {
+    let mut needs: HashMap<Name, Need> = HashMap::new();
+    for Candidate { places, loaded, .. } in candidates {
+        let Some(Loaded { pieces, packages, .. }) = loaded else { continue };
+        let sharpness = places.iter().map(|place| place.1.sharpness).fold(0.0, f32::max);
+        for (piece, surface) in pieces.iter().flatten() {
+            for wanted in surface.textures.iter().flatten() {
+                // Twice what one sample a pixel needs, since a still takes a sharper level.
+                let texels = 2.0 * sharpness * piece.metres_per_uv
+                    / wanted.tiling[0].abs().min(wanted.tiling[1].abs());
+                let edge = (texels.min(max_edge).clamp(4.0, 16384.0) as u32).next_power_of_two();
+                let need = needs.entry(name_of(wanted)).or_default();
+                need.edge = need.edge.max(edge);
+                need.area =
+                    wanted.path.rsplit(['\\', '/']).nth(2).unwrap_or_default().to_lowercase();
+                if need.packages.len() < MOST_PACKAGES {
+                    need.packages.extend(packages.iter().cloned());
+                }
+            }
+        }
+    }
+    needs
+}
