@@ -2,7 +2,7 @@
 
 use soulslight_engine::TILE_SIZE;
 
-use super::{Projection, Triangle, project::Sides};
+use super::{Projection, Triangle, project::Sides, triangle::Edge};
 
 #[derive(Debug, Default)]
 pub(super) struct Batch {
@@ -76,7 +76,7 @@ impl Batch {
             if (right - left) * (bottom - top) > 1 {
                 let (edge, reach) =
                     (TILE_SIZE as i64, TILE_SIZE as i64 - i64::from(self.spread == [0; 2]));
-                for (x_step, y_step, value) in
+                for Edge { x_step, y_step, value, .. } in
                     triangle.edges([0, (row as usize * TILE_SIZE) as i32])
                 {
                     let best = value + reach * i64::from(x_step.max(0) + y_step.max(0));

@@ -23,11 +23,12 @@ impl Cover {
         let [low, high] = place.pixels();
         let [[left, right], [top, bottom]] = triangle.pixel_bounds([low, high], [0; 2]);
         let start = [left & -(BLOCK_EDGE as i32), top & -(BLOCK_EDGE as i32)];
+        let [a, b, c] = triangle.edges(start);
         Self {
             first: [(start[0] - low[0]) as usize, (start[1] - low[1]) as usize],
             blocks: [right - start[0], bottom - start[1]]
                 .map(|span| span as usize / BLOCK_EDGE + 1),
-            edges: triangle.narrow_edges(start),
+            edges: [a.narrow(), b.narrow(), c.narrow()],
             depth: triangle.depth_plane(start),
         }
     }

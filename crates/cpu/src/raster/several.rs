@@ -11,8 +11,10 @@ const _: () = assert!(BLOCKS_ACROSS * BLOCKS_ACROSS == u64::BITS as usize);
 
 /// A triangle made ready for `N` samples of one tile.
 pub struct SeveralCovers<const N: usize> {
-    /// For each sample, each edge's steps rightwards and downwards and its value at the corner.
-    edges: [[[i32; 3]; 3]; N],
+    /// Each edge's steps rightwards and downwards.
+    steps: [[i32; 2]; 3],
+    /// Its value at the tile's corner, for each sample.
+    values: [[i32; N]; 3],
     /// Reversed depth's steps rightwards and downwards.
     slopes: [f32; 2],
     /// Its value at the corner, for each sample.
@@ -35,13 +37,21 @@ impl<const N: usize> SeveralCovers<N> {
     pub fn new(triangle: &Triangle, projection: &Projection, place: &Place) -> Self {
         let corner = place.pixels()[0];
         let [x_slope, y_slope, depth] = triangle.depth_plane(corner);
-        let mut covers =
-            Self { edges: [[[0; 3]; 3]; N], slopes: [x_slope, y_slope], depths: [0.0; N] };
-        for sample in 0..N {
-            let shift = projection.shifts[sample];
-            covers.edges[sample] = triangle.shifted(shift).narrow_edges(corner);
-            covers.depths[sample] =
-                depth + (x_slope * shift[0] as f32 + y_slope * shift[1] as f32) / SUBPIXELS;
+        let mut covers = Self {
+            steps: [[0; 2]; 3],
+            values: [[0; N]; 3],
+            slopes: [x_slope, y_slope],
+            depths: [depth; N],
+        };
+        for (at, edge) in triangle.edges(corner).iter().enumerate() {
+            let [x_step, y_step, value] = edge.narrow();
+            covers.steps[at] = [x_step, y_step];
+            for (at_sample, &shift) in covers.values[at].iter_mut().zip(&projection.shifts) {
+                *at_sample = value + if N == 1 { 0 } else { edge.gain(shift) };
+            }
+        }
+        for (depth, [x, y]) in covers.depths.iter_mut().zip(projection.shifts) {
+            *depth += (x_slope * x as f32 + y_slope * y as f32) * (1.0 / SUBPIXELS);
         }
         covers
     }
@@ -62,14 +72,14 @@ impl<const N: usize> SeveralCovers<N> {
                 let rise = x * self.slopes[0] + y * self.slopes[1];
                 let (x, y) = (x.truncate(), y.truncate());
                 let mut steps = [x; 3];
-                for (step, &[x_step, y_step, _]) in steps.iter_mut().zip(&self.edges[0]) {
+                for (step, &[x_step, y_step]) in steps.iter_mut().zip(&self.steps) {
                     *step = x * x.splat(x_step) + y * y.splat(y_step);
                 }
                 for sample in 0..N {
-                    let [a, b, c] = self.edges[sample];
-                    let signs = (steps[0] + x.splat(a[2]))
-                        | (steps[1] + x.splat(b[2]))
-                        | (steps[2] + x.splat(c[2]));
+                    let [a, b, c] = &self.values;
+                    let signs = (steps[0] + x.splat(a[sample]))
+                        | (steps[1] + x.splat(b[sample]))
+                        | (steps[2] + x.splat(c[sample]));
                     visit(sample, at, x.splat(-1).less(signs), rise + self.depths[sample]);
                 }
             }

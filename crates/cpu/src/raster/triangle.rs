@@ -2,6 +2,7 @@ use super::{SUBPIXEL_BITS, SUBPIXELS};
 
 /// Past this, an edge's sign is the same all over a tile.
 const FAR_FROM_EDGE: i64 = 1 << 30;
+const LOW_BITS: i32 = (1 << SUBPIXEL_BITS) - 1;
 
 /// A triangle on the screen, turned so that its edge functions are positive inside.
 #[derive(Debug, Clone, Copy)]
@@ -74,28 +75,46 @@ impl Triangle {
         [x_slope as f32 * SUBPIXELS, y_slope as f32 * SUBPIXELS, at_pixel as f32]
     }
 
-    /// The same as [`Triangle::edges`], with values that are only right within a tile of `pixel`.
-    #[inline(always)]
-    pub(super) fn narrow_edges(&self, pixel: [i32; 2]) -> [[i32; 3]; 3] {
-        let [a, b, c] = self.edges(pixel);
-        let narrow = |(x_step, y_step, value): (i32, i32, i64)| {
-            [x_step, y_step, value.clamp(-FAR_FROM_EDGE, FAR_FROM_EDGE) as i32]
-        };
-        [narrow(a), narrow(b), narrow(c)]
-    }
-
     /// Each edge's function: its steps for a pixel rightwards and downwards, and its value at
     /// `pixel`. A sample is covered where none is negative.
     #[inline(always)]
-    pub(super) fn edges(&self, pixel: [i32; 2]) -> [(i32, i32, i64); 3] {
+    pub(super) fn edges(&self, pixel: [i32; 2]) -> [Edge; 3] {
         let edge = |from: usize, to: usize| {
             let (x_step, y_step) = (self.y[from] - self.y[to], self.x[to] - self.x[from]);
-            let value = i64::from(x_step) * i64::from((pixel[0] << SUBPIXEL_BITS) - self.x[from])
-                + i64::from(y_step) * i64::from((pixel[1] << SUBPIXEL_BITS) - self.y[from]);
             let owns_its_samples = (x_step > 0) | ((x_step == 0) & (y_step > 0));
+            let fine = i64::from(x_step) * i64::from((pixel[0] << SUBPIXEL_BITS) - self.x[from])
+                + i64::from(y_step) * i64::from((pixel[1] << SUBPIXEL_BITS) - self.y[from])
+                - i64::from(!owns_its_samples);
             // Samples are whole pixels apart, so the low bits can never change the sign.
-            (x_step, y_step, (value - i64::from(!owns_its_samples)) >> SUBPIXEL_BITS)
+            Edge { x_step, y_step, value: fine >> SUBPIXEL_BITS, low_bits: fine as i32 & LOW_BITS }
         };
         [edge(0, 1), edge(1, 2), edge(2, 0)]
+    }
+}
+
+/// A function of the pixel that is not negative on a triangle's side of one edge.
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    pub x_step: i32,
+    pub y_step: i32,
+    pub value: i64,
+    low_bits: i32,
+}
+
+impl Edge {
+    /// Its steps and a value that gives the right signs within a tile.
+    #[inline(always)]
+    pub fn narrow(&self) -> [i32; 3] {
+        [self.x_step, self.y_step, self.value.clamp(-FAR_FROM_EDGE, FAR_FROM_EDGE) as i32]
+    }
+
+    /// What its value gains at a sample that is less than a pixel further, in subpixels.
+    #[inline(always)]
+    pub fn gain(&self, [x, y]: [i32; 2]) -> i32 {
+        // In two parts, so that no product leaves 32 bits.
+        let low = (self.x_step & LOW_BITS) * x + (self.y_step & LOW_BITS) * y + self.low_bits;
+        (self.x_step >> SUBPIXEL_BITS) * x
+            + (self.y_step >> SUBPIXEL_BITS) * y
+            + (low >> SUBPIXEL_BITS)
     }
 }
