@@ -1,6 +1,5 @@
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
 use soulslight_engine::{Light, LightSet, Organizer, Records, TileLists, lanes::SimdLevel};
 use soulslight_scene::{Bounds, Frame, Image, Instance, Sample, Scene, Target};
 
@@ -112,12 +111,6 @@ impl Renderer {
             if !changed.is_empty() {
                 self.visible = None;
                 self.atlas.forget_near(&changed);
-                // Blocks are decoded now, on all threads, rather than by the first tile to need them.
-                changed
-                    .par_iter()
-                    .flat_map_iter(|it| it.material.maps())
-                    .flatten()
-                    .for_each(|map| _ = map.texture.texels());
                 self.bounds = scene.instances.iter().map(Instance::bounds).collect();
             }
             self.bin_opaque(scene, &projection);

@@ -35,6 +35,21 @@ impl BlockFormat {
         size[0].div_ceil(4) as usize * size[1].div_ceil(4) as usize * self.block_size()
     }
 
+    /// True only if every texel of `blocks` has full alpha. It decodes nothing, so it is false of
+    /// the formats that have more than one bit of that.
+    pub fn is_opaque(self, blocks: &[u8]) -> bool {
+        // Where the first colour is not the greater, index 3 is a hole.
+        let has_a_hole = |block: &[u8; 8]| {
+            let bits = u64::from_le_bytes(*block);
+            (bits as u16 <= (bits >> 16) as u16) & (bits >> 32 & bits >> 33 & 0x5555_5555 != 0)
+        };
+        match self {
+            Self::Bc1 => !blocks.as_chunks().0.iter().any(has_a_hole),
+            Self::Bc4 | Self::Bc5 | Self::Bc6 => true,
+            Self::Bc2 | Self::Bc3 | Self::Bc7 => false,
+        }
+    }
+
     /// One block's RGBA texels, row by row. As on a card, missing colours are 0 and a missing alpha
     /// is 255. BC6's values are clamped to 1.
     pub fn decode(self, block: &[u8]) -> [[u8; 4]; 16] {

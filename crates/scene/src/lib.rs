@@ -10,6 +10,7 @@ mod frustum;
 mod image;
 mod material;
 mod mesh;
+mod pages;
 mod rig;
 mod shapes;
 mod simplify;
@@ -28,6 +29,7 @@ pub use frustum::Frustum;
 pub use image::Image;
 pub use material::{Alpha, Map, Material, Packing, Wrap};
 pub use mesh::{CLUSTER_SIZE, GROUP_SIZE, Mesh, Vertices};
+pub use pages::{PAGE_BITS, Pages};
 pub use rig::rig;
 pub use stage::Stage;
 pub use texture::{Encoding, Level, MAX_TEXTURE_SIZE, Texture};
@@ -80,8 +82,9 @@ impl Instance {
         else {
             return None;
         };
-        let least = albedo_map.as_ref().map_or(1.0, |map| map.texture.least_alpha());
-        let is_whole = albedo.w * least >= *cutoff && self.mesh.vertices().colors.is_empty();
+        let is_whole = albedo.w >= *cutoff
+            && albedo_map.as_ref().is_none_or(|map| map.texture.is_opaque())
+            && self.mesh.vertices().colors.is_empty();
         (!is_whole).then_some(*cutoff)
     }
 

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use soulslight_formats::dds::{self, BlockFormat, Dds};
 
-use crate::Invalid;
+use crate::{Invalid, Pages};
 
 /// The most texels along either edge of a texture: Direct3D's own limit.
 pub const MAX_TEXTURE_SIZE: u32 = dds::MAX_SIZE;
@@ -34,8 +34,8 @@ pub struct Texture {
     levels: Vec<Level>,
     /// Of a texture that came as blocks, these are decoded only if they are asked for.
     texels: OnceLock<Vec<u32>>,
-    blocks: Option<(BlockFormat, Vec<u8>)>,
-    least_alpha: OnceLock<u8>,
+    pages: Option<Pages>,
+    is_opaque: bool,
 }
 
 impl Texture {
@@ -66,13 +66,8 @@ impl Texture {
                 halve_row(&done[above.range()], above.size, y, row, encoding);
             });
         }
-        Ok(Self {
-            encoding,
-            levels,
-            texels: texels.into(),
-            blocks: None,
-            least_alpha: OnceLock::new(),
-        })
+        let is_opaque = rgba.iter().all(|texel| texel[3] == u8::MAX);
+        Ok(Self { encoding, levels, texels: texels.into(), pages: None, is_opaque })
     }
 
     /// From the levels of `dds` that are at most `max_edge` texels each way, or else its last.
@@ -82,41 +77,30 @@ impl Texture {
         let place = |start: &mut u32, &(size, _): &([u32; 2], &[u8])| {
             Some(Level { start: std::mem::replace(start, *start + size[0] * size[1]), size })
         };
-        let blocks =
-            Some((dds.format, kept.iter().map(|level| level.1).collect::<Vec<_>>().concat()));
         Self {
             encoding,
             levels: kept.iter().scan(0, place).collect(),
             texels: OnceLock::new(),
-            blocks,
-            least_alpha: OnceLock::new(),
+            pages: Some(Pages::new(dds.format, kept)),
+            is_opaque: kept.iter().all(|level| dds.format.is_opaque(level.1)),
         }
     }
 
     /// Every level's blocks, if it came as those.
     pub fn blocks(&self) -> Option<(BlockFormat, &[u8])> {
-        self.blocks.as_ref().map(|(format, blocks)| (*format, &blocks[..]))
+        self.pages.as_ref().map(|pages| (pages.format, &pages.blocks[..]))
+    }
+
+    /// The way to read a few of its texels without decoding all, if it came as blocks.
+    #[inline]
+    pub fn pages(&self) -> Option<&Pages> {
+        self.pages.as_ref()
     }
 
     #[cold]
     fn decode(&self) -> Vec<u32> {
-        let Some((format, blocks)) = self.blocks() else { return Vec::new() };
-        let mut blocks = blocks.chunks_exact(format.block_size());
-        let mut texels = vec![0; self.levels[self.levels.len() - 1].range().end];
-        for level in &self.levels {
-            let width = level.size[0] as usize;
-            for rows in texels[level.range()].chunks_mut(4 * width) {
-                for (left, block) in (0..width).step_by(4).zip(&mut blocks) {
-                    for (row, part) in rows.chunks_mut(width).zip(format.decode(block).chunks(4)) {
-                        row[left..]
-                            .iter_mut()
-                            .zip(part)
-                            .for_each(|(texel, &rgba)| *texel = u32::from_le_bytes(rgba));
-                    }
-                }
-            }
-        }
-        texels
+        let Some(pages) = &self.pages else { return Vec::new() };
+        self.levels.iter().enumerate().flat_map(|(at, level)| pages.rows(at, level.size)).collect()
     }
 
     /// How its colours are stored.
@@ -137,11 +121,10 @@ impl Texture {
         self.texels.get_or_init(|| self.decode())
     }
 
-    /// The least alpha in any level, from 0 to 1.
+    /// True only if every texel has full alpha.
     #[inline]
-    pub fn least_alpha(&self) -> f32 {
-        let least = || self.texels().iter().min().map_or(0, |texel| texel.to_le_bytes()[3]);
-        f32::from(*self.least_alpha.get_or_init(least)) / 255.0
+    pub fn is_opaque(&self) -> bool {
+        self.is_opaque
     }
 }
 

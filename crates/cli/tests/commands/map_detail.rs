@@ -139,3 +139,19 @@ fn a_model_whose_bounds_were_never_filled_in_is_drawn() {
         assert_all_near(&pixel(&folder, MAP, 50)["surface"]["position"], &[0.0, 0.0, 10.0], 1e-3);
     }
 }
+
+#[test]
+fn a_low_resolution_twin_is_taken_only_where_it_is_sharp_enough() {
+    let folder = elden_ring();
+    folder.write(TEXTURES, tpf(&[("AET001_002_a", &[0xF800; 64])]));
+    folder.write(&TEXTURES.replace(".tpf", "_l.tpf"), tpf(&[("AET001_002_a_l", &[0x001F; 8])]));
+    let albedo = |z: f32| {
+        folder.write(LAYOUT, msb(&[(WALL.0, WALL.1, WALL.2, at(0.0, 0.0, z - 4.0))], &[], None));
+        pixel(&folder, MAP, 50)["surface"]["albedo"].clone()
+    };
+    // The wall is 40 pixels wide at 50 m and 10 at 200 m, and wants two texels for each.
+    assert_all_near(&albedo(50.0), &[1.0, 0.0, 0.0], 1e-3);
+    assert_all_near(&albedo(200.0), &[0.0, 0.0, 1.0], 1e-3);
+    std::fs::remove_file(folder.path(TEXTURES)).unwrap();
+    assert_all_near(&albedo(50.0), &[0.0, 0.0, 1.0], 1e-3);
+}

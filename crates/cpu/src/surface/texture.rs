@@ -1,7 +1,7 @@
 //! Bilinear reads from the nearest mip level.
 
 use soulslight_engine::lanes::{Ints, Lanes, Vector};
-use soulslight_scene::{Encoding, Map, Wrap};
+use soulslight_scene::{Encoding, Map, PAGE_BITS, Wrap};
 
 use crate::tile::for_each_distinct;
 
@@ -32,6 +32,7 @@ impl<F: Lanes> Texels<F> {
     #[inline(always)]
     pub fn fetch(map: &Map, footprint: &Footprint<F>) -> Self {
         let ([u, v], levels) = (footprint.uv, map.texture.levels());
+        let pages = map.texture.pages();
         let rows = map.transform.matrix2.transpose().to_cols_array_2d();
         let mut longest = u.splat(0.0);
         for [u_step, v_step] in footprint.steps {
@@ -50,8 +51,10 @@ impl<F: Lanes> Texels<F> {
             footprint.lanes,
             #[inline(always)]
             |level, lanes| {
-                let level = &levels[level.min(levels.len() - 1)];
-                start = F::Ints::select(lanes, start.splat(level.start as i32), start);
+                let at = level.min(levels.len() - 1);
+                let level = &levels[at];
+                let first = pages.map_or(level.start, |pages| pages.start_of(at));
+                start = F::Ints::select(lanes, start.splat(first as i32), start);
                 for (edge, texels) in size.iter_mut().zip(level.size) {
                     *edge = F::select(lanes, edge.splat(texels as f32), *edge);
                 }
@@ -63,11 +66,27 @@ impl<F: Lanes> Texels<F> {
         let down = u.mul_add(u.splat(rows[1][0]), v.affine(rows[1][1], shift.y));
         let (left, right, x_share) = neighbours(across, size[0], map.wrap[0]);
         let (top, bottom, y_share) = neighbours(down, size[1], map.wrap[1]);
-        let (upper, lower) =
-            (start + top * size[0].truncate(), start + bottom * size[0].truncate());
+        let (width, mut columns, mut rows) = (size[0].truncate(), [left, right], [top, bottom]);
+        for (x, y) in columns.iter_mut().zip(&mut rows) {
+            if pages.is_some() {
+                let pages_across = (width + width.splat((1 << PAGE_BITS) - 1)) >> PAGE_BITS;
+                *x = *x >> PAGE_BITS << (2 * PAGE_BITS) | x.field(0, PAGE_BITS);
+                *y = ((*y >> PAGE_BITS) * pages_across) << (2 * PAGE_BITS)
+                    | y.field(0, PAGE_BITS) << PAGE_BITS;
+            } else {
+                *y = *y * width;
+            }
+        }
+        let ([left, right], upper, lower) = (columns, start + rows[0], start + rows[1]);
         let mut corners = [upper + left, upper + right, lower + left, lower + right];
         for corner in &mut corners {
-            *corner = corner.gather(map.texture.texels());
+            *corner = match pages {
+                Some(pages) => corner.map(
+                    #[inline(always)]
+                    |address| pages.texel(address),
+                ),
+                None => corner.gather(map.texture.texels()),
+            };
         }
         Self { corners, shares: [x_share, y_share], encoding: map.texture.encoding() }
     }

@@ -1,5 +1,6 @@
 //! The renderer against ray casting and against the formulas in plain 64-bit arithmetic.
 
+mod blocks;
 mod forward;
 mod lighting;
 mod occlusion;

@@ -184,8 +184,18 @@ pub trait Ints:
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
     /// The lanes where `mask` holds, moved to the front. The rest are left unspecified.
     fn compress(self, mask: Self::Mask) -> Self;
+    /// `word` of each lane's bits, one lane at a time.
+    fn map(self, word: impl Fn(u32) -> u32) -> Self;
+
     /// `table[self]`, where an index past the end reads the last word. `table` must not be empty.
-    fn gather(self, table: &[u32]) -> Self;
+    #[inline(always)]
+    fn gather(self, table: &[u32]) -> Self {
+        let last = table.len().checked_sub(1).expect("the table is not empty");
+        self.map(
+            #[inline(always)]
+            |index| table[(index as usize).min(last)],
+        )
+    }
 
     /// The `count` bits from bit `low` up, as a number.
     #[inline(always)]

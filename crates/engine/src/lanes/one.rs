@@ -46,8 +46,6 @@ inlined! {
         fn less(self, other: Self) -> bool { self < other }
         fn select(mask: bool, yes: Self, no: Self) -> Self { if mask { yes } else { no } }
         fn compress(self, _: bool) -> Self { self }
-        fn gather(self, table: &[u32]) -> Self {
-            Wrapping(table[(self.0 as u32 as usize).min(table.len() - 1)] as i32)
-        }
+        fn map(self, word: impl Fn(u32) -> u32) -> Self { Wrapping(word(self.0 as u32) as i32) }
     }
 }

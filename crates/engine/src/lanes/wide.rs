@@ -95,13 +95,12 @@ inlined! {
         fn less(self, other: Self) -> WideMask<S> { WideMask(self.0.simd_lt(other.0)) }
         fn select(mask: WideMask<S>, yes: Self, no: Self) -> Self { Self(mask.0.select(yes.0, no.0)) }
         fn compress(self, mask: WideMask<S>) -> Self { Self(self.0.compress(mask.0)) }
-        fn gather(self, table: &[u32]) -> Self {
-            let last = table.len().checked_sub(1).expect("the table is not empty");
-            let mut words = self.0;
-            for word in words.as_mut_slice() {
-                *word = table[(*word as u32 as usize).min(last)] as i32;
+        fn map(self, word: impl Fn(u32) -> u32) -> Self {
+            let mut lanes = self.0;
+            for lane in lanes.as_mut_slice() {
+                *lane = word(*lane as u32) as i32;
             }
-            Self(words)
+            Self(lanes)
         }
     }
 }

@@ -15,8 +15,8 @@ use crate::{Result, error::InFile, files, materials::Shelf};
 
 /// The most bytes of one package.
 const MAX_PACKAGE_SIZE: usize = 1 << 30;
-/// A texture that needs no more than this is tried in its low-resolution twin first.
-const LOW_EDGE: u32 = 128;
+/// A texture that needs no more than this may be had from its low-resolution twin.
+const LOW_EDGE: u32 = 512;
 
 /// A texture's stem in lower case, and whether it is a colour.
 pub(super) type Name = (String, bool);
@@ -121,8 +121,14 @@ impl Loader {
         found.extend(
             first.packages.iter().flat_map(|own| take(own, &needs, false).unwrap_or_default()),
         );
-        for low in [is_small, !is_small] {
-            needs.retain(|(name, _)| !found.iter().any(|(done, _)| done == *name));
+        for (pass, low) in [is_small, !is_small].into_iter().enumerate() {
+            // A twin that was tried first and proved too small gives way to the whole texture.
+            let serves = |texture: &Texture, need: &Need| {
+                low || pass == 0 || texture.levels()[0].size.contains(&need.edge)
+            };
+            needs.retain(|(name, need)| {
+                !found.iter().any(|(done, texture)| done == *name && serves(texture, need))
+            });
             let stem = format!("{package}{}", if low { "_l" } else { "" });
             let outcome = match package {
                 _ if needs.is_empty() => break,
