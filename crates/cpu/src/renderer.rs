@@ -6,7 +6,7 @@ use soulslight_scene::{Bounds, Frame, Image, Instance, Sample, Scene, Target};
 use crate::{
     GBuffer, ShadowAtlas,
     light::{Inputs, Pixel, shade},
-    occlusion::{CROWD, FIRST_WAVE, Visible},
+    occlusion::{CROWD, FIRST_WAVE, SHARED_CROWD, Visible},
     raster::{Bins, Horizon, MAX_SAMPLES, Projection},
     surface::Context,
 };
@@ -129,7 +129,8 @@ impl Renderer {
         let samples =
             [&[*sample], &self.expected[..self.expected.len().min(MAX_SAMPLES - 1)]].concat();
         self.visible = None;
-        if samples.len() * bins.choose(scene, view, |_, instance| !instance.is_blended()) < CROWD {
+        let crowd = if samples.len() > 1 { SHARED_CROWD } else { CROWD };
+        if bins.choose(scene, view, |_, instance| !instance.is_blended()) < crowd {
             bins.project(self.simd, scene, projection, &Horizon::default());
         } else {
             let visible = Visible::find(bins, self.simd, (scene, view), &samples, FIRST_WAVE);

@@ -11,7 +11,7 @@ use soulslight::{
     formats::dcx::Dcx,
     glam::{Affine3A, Vec3},
     maps::{Map, MapName, Missing, Model, Reach},
-    scene::Bounds,
+    scene::{Bounds, Camera},
 };
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -53,6 +53,22 @@ fn first_picture(name: &str, options: &Options) -> Result<[f64; 3]> {
     Ok([load, load + draw, frame])
 }
 
+/// The median seconds of a frame while the camera steps sideways, with the whole map loaded.
+fn roaming_frame(roamed: &mut Preview, start: Camera, options: &Options) -> Result<f64> {
+    let frame = |step: usize| {
+        let aside = Vec3::X * 0.05 * step as f32;
+        let camera = Camera { eye: start.eye + aside, target: start.target + aside, ..start };
+        let (drawn, seconds) =
+            timed(|| roamed.set_view(camera, options).and_then(|()| roamed.picture(Show::Lit, 1)));
+        Ok(drawn.map(|_| seconds)?)
+    };
+    Ok(median((0..RUNS).map(frame).collect::<Result<_>>()?))
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    *values.select_nth_unstable_by(RUNS / 2, f64::total_cmp).1
+}
+
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().filter(|word| word != "--bench").collect();
     match &arguments[..] {
@@ -88,12 +104,16 @@ fn table(game: &str, name: &str) -> Result<()> {
     let positions = map.placements.iter().map(|it| Vec3::from(it.transform.translation));
     let middle = positions.sum::<Vec3>() / map.placements.len() as f32;
     println!(
-        "| Camera | Models in reach | Unpack, s | Load, s | First picture, s | Ratio | Next frame, s |"
+        "| Camera | Models in reach | Unpack, s | Load, s | First picture, s | Ratio | Next frame, s | Roaming, s |"
     );
-    println!("|---|--:|--:|--:|--:|--:|--:|");
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|");
+    let usual = &cameras(game, middle)[0].1;
+    let (roamed, whole) = timed(|| Preview::open(name, &Options { roam: true, ..usual.clone() }));
+    let mut roamed = roamed?;
     for (number, (camera, options)) in cameras(game, middle).into_iter().enumerate() {
         let Ok(preview) = Preview::open(name, &options) else { continue };
         let reach = Reach::new(preview.lights(), &preview.frame().pack_settings(), false);
+        let roaming = roaming_frame(&mut roamed, preview.camera(), &options)?;
         drop(preview);
         let seen = models
             .iter()
@@ -105,14 +125,14 @@ fn table(game: &str, name: &str) -> Result<()> {
             let [load, first, frame]: [f64; 3] = serde_json::from_slice(&output.stdout)?;
             Ok([unpack(&files), load, first, frame])
         };
-        let mut runs = (0..RUNS).map(run).collect::<Result<Vec<_>>>()?;
-        let [bare, load, first, frame] = [0, 1, 2, 3].map(|column| {
-            runs.select_nth_unstable_by(RUNS / 2, |a, b| a[column].total_cmp(&b[column])).1[column]
-        });
+        let runs = (0..RUNS).map(run).collect::<Result<Vec<_>>>()?;
+        let [bare, load, first, frame] =
+            [0, 1, 2, 3].map(|column| median(runs.iter().map(|run| run[column]).collect()));
         let (count, ratio) = (files.len() - others.len(), first / bare);
         println!(
-            "| {camera} | {count} | {bare:.2} | {load:.2} | {first:.2} | {ratio:.1}× | {frame:.2} |"
+            "| {camera} | {count} | {bare:.2} | {load:.2} | {first:.2} | {ratio:.1}× | {frame:.2} | {roaming:.2} |"
         );
     }
+    println!("\nLoading the whole map to roam takes {whole:.2} s.");
     Ok(())
 }

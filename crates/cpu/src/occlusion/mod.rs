@@ -13,8 +13,10 @@ use soulslight_scene::{Bounds, Sample, Scene};
 use crate::raster::{Bins, MAX_SAMPLES, Triangle};
 use canvas::Canvas;
 
-/// With fewer triangles in view than this, over all samples, the waves cost more than they save.
-pub const CROWD: usize = 1 << 21;
+/// With fewer triangles in view than this, the waves cost more than they save.
+pub const CROWD: usize = 2_000_000;
+/// The same where several samples share them.
+pub const SHARED_CROWD: usize = 1_200_000;
 /// The triangles in the first wave.
 pub const FIRST_WAVE: usize = 1 << 16;
 

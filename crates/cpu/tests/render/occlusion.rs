@@ -70,7 +70,7 @@ fn expecting_samples_changes_no_picture_of_a_crowd() {
         transform: Affine3A::from_translation(Vec3::Z * (8.0 + f32::from(at) * 0.37)),
     };
     // Enough for waves at four samples and too few at one.
-    let mut scene = Scene { instances: (0..100).map(cloud).collect() };
+    let mut scene = Scene { instances: (0..220).map(cloud).collect() };
     let samples = Vec::from_iter(Sample::pattern(6));
     let mut shared = Renderer::new(frame);
     shared.expect_samples(&samples);
