@@ -80,23 +80,37 @@ impl Binder {
 
     /// One member's contents, out of its own DCX if it has one.
     pub fn read(&self, member: &Member) -> Result<Vec<u8>> {
-        Ok(self.read_in(member, &mut Vec::new())?.into_owned())
+        let mut scratch = Vec::new();
+        let stored = self.data.read("BND4 member", member.range.clone(), &mut scratch)?;
+        Ok(unpack(member, stored)?.unwrap_or_else(|| stored.to_vec()))
     }
 
-    /// The same without a copy. They may be put in `scratch`.
-    pub fn read_in<'a>(
+    /// The same, but only the bytes in one of the `wanted` ranges of the contents need be right.
+    /// They may be put in `scratch`.
+    pub fn read_parts<'a>(
         &'a self,
         member: &Member,
+        wanted: &[Range<usize>],
         scratch: &'a mut Vec<u8>,
     ) -> Result<Cow<'a, [u8]>> {
-        let stored = self.data.read("BND4 member", member.range.clone(), scratch)?;
-        Ok(unpack(member, stored)?.map_or(stored.into(), Cow::Owned))
+        if member.compressed || dcx::Dcx::matches(&self.stored_start(member, 4)?) {
+            return Ok(self.read(member)?.into());
+        }
+        let from = member.range.start;
+        let wanted = Vec::from_iter(
+            wanted.iter().map(|part| from + part.start..from.saturating_add(part.end)),
+        );
+        Ok(self.data.read_parts(member.range.clone(), &wanted, scratch)?.into())
+    }
+
+    fn stored_start(&self, member: &Member, count: usize) -> Result<Vec<u8>> {
+        let start = member.range.start..member.range.end.min(member.range.start + count);
+        Ok(self.data.read("BND4 member", start, &mut Vec::new())?.to_vec())
     }
 
     /// The first `count` bytes of a member's contents, or all that it has.
     pub fn start_of(&self, member: &Member, count: usize) -> Result<Vec<u8>> {
-        let start = member.range.start..member.range.end.min(member.range.start + count.max(4));
-        let mut bytes = self.data.read_within(start, &mut Vec::new())?.to_vec();
+        let mut bytes = self.stored_start(member, count.max(4))?;
         if dcx::Dcx::matches(&bytes) {
             bytes = self.read(member)?;
         }

@@ -11,6 +11,16 @@ pub trait Source: Send + Sync {
     fn read_within<'a>(&'a self, range: Range<usize>, scratch: &'a mut Vec<u8>)
     -> Result<&'a [u8]>;
 
+    /// The same, but only the bytes in one of the `wanted` ranges of the source need be right.
+    fn read_parts<'a>(
+        &'a self,
+        range: Range<usize>,
+        _wanted: &[Range<usize>],
+        scratch: &'a mut Vec<u8>,
+    ) -> Result<&'a [u8]> {
+        self.read_within(range, scratch)
+    }
+
     /// The bytes of `range`, which errors will call `part`. They may be put in `scratch`.
     fn read<'a>(
         &'a self,

@@ -2,7 +2,7 @@
 
 use soulslight::{
     BankFile,
-    formats::{binder::Binder, dcx::Dcx, dds::Dds, fxr, msb::Layout, tpf::Tpf},
+    formats::{binder::Binder, dcx::Dcx, dds::Dds, flver::Flver, fxr, msb::Layout, tpf::Tpf},
     glam::Vec3,
     maps::{Map, Model},
 };
@@ -98,4 +98,23 @@ fn a_real_asset_looks_the_same_on_both_back_ends() {
     assert!(cpu.iter().filter(|&&value| value > 0.3).count() > 3000);
     let apart = cpu.iter().zip(gpu.iter()).filter(|(cpu, gpu)| (*cpu - *gpu).abs() > 0.05).count();
     assert!(apart < cpu.len() / 100, "{apart}");
+}
+
+#[test]
+#[ignore = "needs SOULSLIGHT_CORPUS"]
+fn a_model_read_in_parts_is_the_model_read_whole() {
+    let mut skipped = 0;
+    for (name, _) in [".geombnd.dcx", ".mapbnd.dcx"].into_iter().flat_map(sources) {
+        let (whole, binder) = (unpacked(&name), Binder::open(Box::new(read(&name))).unwrap());
+        for member in binder.members().iter().filter(|member| member.has_extension(".flver")) {
+            let (whole, mut scratch) = (&whole[member.range.clone()], Vec::new());
+            let tables = binder.start_of(member, Flver::data_offset(whole).unwrap()).unwrap();
+            let parts = binder
+                .read_parts(member, &Flver::parts_read(&tables).unwrap(), &mut scratch)
+                .unwrap();
+            assert!(Flver::parse(&parts).unwrap() == Flver::parse(whole).unwrap(), "{name}");
+            skipped += usize::from(*parts != *whole);
+        }
+    }
+    assert!(skipped > 0);
 }

@@ -120,6 +120,15 @@ impl<S: Deref<Target: Source> + Send + Sync> Source for Stream<S> {
         range: Range<usize>,
         scratch: &'a mut Vec<u8>,
     ) -> Result<&'a [u8]> {
+        self.read_parts(range.clone(), &[range], scratch)
+    }
+
+    fn read_parts<'a>(
+        &'a self,
+        range: Range<usize>,
+        wanted: &[Range<usize>],
+        scratch: &'a mut Vec<u8>,
+    ) -> Result<&'a [u8]> {
         if range.is_empty() {
             return Ok(&[]);
         }
@@ -147,7 +156,13 @@ impl<S: Deref<Target: Source> + Send + Sync> Source for Stream<S> {
         let mut rest = scratch.as_mut_slice();
         let jobs =
             runs.iter().filter_map(|run| Some((run, rest.split_off_mut(..run.unpacked.len())?)));
-        let mut jobs: Vec<(&Run, &mut [u8])> = jobs.collect();
+        let mut jobs: Vec<(&Run, &mut [u8])> = jobs
+            .filter(|(run, _)| {
+                wanted
+                    .iter()
+                    .any(|part| part.start < run.unpacked.end && run.unpacked.start < part.end)
+            })
+            .collect();
         let failure = match &mut jobs[..] {
             [(run, output)] => self.decode(run, output).err(),
             jobs => {

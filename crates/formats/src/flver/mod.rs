@@ -2,6 +2,8 @@
 
 mod vertices;
 
+use std::ops::Range;
+
 use crate::{
     Result, Text,
     bytes::{Bytes, Record},
@@ -88,6 +90,31 @@ impl<'a> Flver<'a> {
         Ok(Bytes { all: start, format: "FLVER" }.header(MAGIC, HEADER_SIZE)?.get(0x28))
     }
 
+    /// Where a model's vertices and indices begin, from its header alone. Its tables come before.
+    pub fn data_offset(start: &[u8]) -> Result<usize> {
+        Ok(Bytes { all: start, format: "FLVER" }.header(MAGIC, HEADER_SIZE)?.word(0x0C))
+    }
+
+    /// From a model's `tables`, the ranges of its bytes that [`Flver::parse`] may read. They leave
+    /// out the lower levels of detail and the copies for motion blur, which can be half of it.
+    pub fn parts_read(tables: &[u8]) -> Result<Vec<Range<usize>>> {
+        let file = Bytes { all: tables, format: "FLVER" };
+        let header = file.header(MAGIC, HEADER_SIZE)?;
+        let ([.., face_sets, buffers, _, _], data) =
+            (read_tables(file, header)?, header.word(0x0C));
+        let part = |offset: usize, size: usize| data + offset..(data + offset).saturating_add(size);
+        let indices = face_sets
+            .iter()
+            .filter(|set| is_full(set))
+            .map(|set| part(set.word(0x0C), index_bits(header, *set) / 8 * set.word(8)));
+        let vertices = buffers.iter().map(|it| part(it.word(0x1C), it.word(8) * it.word(0x0C)));
+        Ok([0..data, part(header.word(0x10), usize::MAX)]
+            .into_iter()
+            .chain(indices)
+            .chain(vertices)
+            .collect())
+    }
+
     /// Reads a model.
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
         let file = Bytes { all: bytes, format: "FLVER" };
@@ -102,16 +129,8 @@ impl<'a> Flver<'a> {
             return Err(file.fault(0x6A, "it is a SpeedTree model, whose vertices are not known"));
         }
         file.record(header.word(0x0C), header.word(0x10))?;
-        let mut at = HEADER_SIZE;
-        let mut table = |count_at: usize, size: usize| -> Result<Vec<Record<'a>>> {
-            let records: Vec<_> = file.table(at, header.word(count_at), size)?.collect();
-            at += records.len() * size;
-            Ok(records)
-        };
-        let (_dummies, materials, nodes, meshes) =
-            (table(0x14, 64)?, table(0x18, 32)?, table(0x1C, 128)?, table(0x20, 48)?);
-        let (face_sets, buffers, layouts, textures) =
-            (table(0x50, 32)?, table(0x24, 32)?, table(0x54, 16)?, table(0x58, 32)?);
+        let [_dummies, materials, nodes, meshes, face_sets, buffers, layouts, textures] =
+            read_tables(file, header)?;
         let mut tables =
             Tables { file, header, face_sets, buffers, layouts, budget: MAX_GROWTH * bytes.len() };
 
@@ -163,6 +182,34 @@ impl<'a> Flver<'a> {
         }
         Ok(model)
     }
+}
+
+/// Dummies, materials, nodes, meshes, face sets, vertex buffers, layouts and textures.
+fn read_tables<'a>(file: Bytes<'a>, header: Record<'a>) -> Result<[Vec<Record<'a>>; 8]> {
+    let shapes = [
+        (0x14, 64),
+        (0x18, 32),
+        (0x1C, 128),
+        (0x20, 48),
+        (0x50, 32),
+        (0x24, 32),
+        (0x54, 16),
+        (0x58, 32),
+    ];
+    let (mut tables, mut at) = (<[Vec<_>; 8]>::default(), HEADER_SIZE);
+    for (table, (count_at, size)) in tables.iter_mut().zip(shapes) {
+        table.extend(file.table(at, header.word(count_at), size)?);
+        at += table.len() * size;
+    }
+    Ok(tables)
+}
+
+fn is_full(face_set: &Record<'_>) -> bool {
+    face_set.get::<u32>(0) & NOT_THE_FULL_SET == 0
+}
+
+fn index_bits(header: Record<'_>, face_set: Record<'_>) -> usize {
+    Some(face_set.word(0x18)).filter(|&bits| bits != 0).unwrap_or(header.bytes[0x48].into())
 }
 
 fn read_nodes(file: Bytes<'_>, records: &[Record<'_>]) -> Result<Vec<Node>> {
@@ -232,14 +279,11 @@ impl<'a> Tables<'a> {
     /// Nothing for a mesh that is only a distant stand-in.
     fn mesh(&mut self, mesh: Record<'a>) -> Result<Option<Mesh>> {
         let sets = self.listed(mesh, 0x24, &self.face_sets, "face set")?;
-        let Some(set) = sets.into_iter().find(|set| set.get::<u32>(0) & NOT_THE_FULL_SET == 0)
-        else {
+        let Some(set) = sets.into_iter().find(is_full) else {
             return Ok(None);
         };
         let vertices = self.vertices(mesh)?;
-        let bits = Some(set.word(0x18))
-            .filter(|&bits| bits != 0)
-            .unwrap_or(self.header.bytes[0x48].into());
+        let bits = index_bits(self.header, set);
         let indices: Vec<u32> = match bits {
             16 => self
                 .data(set.word(0x0C), 2 * set.word(8))?

@@ -1,6 +1,6 @@
 //! A FLVER as meshes in its rest pose.
 
-use std::{path::Path, sync::Arc};
+use std::{ops::Range, path::Path, sync::Arc};
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 use soulslight_engine::binding::ModelTexture;
@@ -91,7 +91,8 @@ impl ModelFile {
                 let packages =
                     binder.members().iter().filter(|member| member.has_extension(".tpf"));
                 (
-                    binder.read_in(member, &mut scratch),
+                    drawn_parts(binder, member)
+                        .and_then(|parts| binder.read_parts(member, &parts, &mut scratch)),
                     packages.filter_map(|member| Some(binder.read(member).ok()?.into())).collect(),
                 )
             }
@@ -99,6 +100,11 @@ impl ModelFile {
         let bytes = bytes.in_file(path)?;
         Ok(Model { packages, ..Model::new(Flver::parse(&bytes).in_file(path)?).in_file(path)? })
     }
+}
+
+fn drawn_parts(binder: &Binder, model: &Member) -> soulslight_formats::Result<Vec<Range<usize>>> {
+    let tables = Flver::data_offset(&binder.start_of(model, flver::HEADER_SIZE)?)?;
+    Flver::parts_read(&binder.start_of(model, tables)?)
 }
 
 impl Model {
