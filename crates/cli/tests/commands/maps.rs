@@ -1,12 +1,15 @@
 //! Small game folders, from layout to picture.
 
 use serde_json::{Value, json};
-use soulslight::formats::{
-    btl::{Bank, Light, Version},
-    flver::Flver,
-    fxr::Effect,
-    msb::Layout,
-    tpf::Tpf,
+use soulslight::{
+    Backend, Geometry, Options, Preview,
+    formats::{
+        btl::{Bank, Light, Version},
+        flver::Flver,
+        fxr::Effect,
+        msb::Layout,
+        tpf::Tpf,
+    },
 };
 
 use crate::{build::*, build_maps::*, support::*};
@@ -68,6 +71,17 @@ fn a_map_is_drawn_by_its_name_its_layout_or_its_bank() {
         let [red, green, _] = folder.picture("a.png").get_pixel(50, 50).0;
         assert!(green > 0.3 && red < green / 2.0, "{red} {green}");
     }
+}
+
+#[test]
+fn a_map_has_four_times_the_stages_ambient_light_unless_told() {
+    let folder = elden_ring();
+    let ambient = |geometry, ambient| {
+        let options = Options { geometry, ambient, backend: Backend::Cpu, ..Options::default() };
+        Preview::open(folder.path(BANK), &options).unwrap().frame().ambient
+    };
+    assert_eq!(ambient(None, None), 4.0 * ambient(Some(Geometry::Stage), None));
+    assert_eq!(ambient(None, Some(0.5)), 0.5);
 }
 
 #[test]

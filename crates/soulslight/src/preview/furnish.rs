@@ -103,7 +103,7 @@ impl Set {
             self.camera = as_asked(self.camera_on(&map, &mut loader, options)?, options)?;
             let (mut parts, reach) = self.load(&map, &mut loader, options);
             self.scene = parts.scene(&reach);
-            self.roaming = options.roam.then_some((parts, reach));
+            (self.is_map, self.roaming) = (true, options.roam.then_some((parts, reach)));
         }
         // Loading may have found that the models cannot be read.
         if options.geometry.is_some() {
@@ -111,7 +111,7 @@ impl Set {
         } else if is_bare(&loader) {
             self.furnish_stage(options)?;
             let (mut few, reach) = self.load(&map, &mut loader, options);
-            self.roaming = None;
+            (self.is_map, self.roaming) = (false, None);
             self.scene.instances.extend(few.scene(&reach).instances);
             let percent = 100.0 * loader.share_present(&map.placements);
             self.notes.push(format!(
@@ -137,7 +137,7 @@ impl Set {
     }
 
     fn load(&self, map: &Map, loader: &mut Loader, options: &Options) -> (Parts, Reach) {
-        let settings = options.frame(self.profile, self.camera).pack_settings();
+        let settings = self.frame_for(options).pack_settings();
         let reach = Reach::new(&self.lights, &settings, options.full_detail);
         let parts = if options.roam {
             loader.all_parts(&map.placements, self.profile)

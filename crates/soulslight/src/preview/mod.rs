@@ -71,7 +71,7 @@ impl Preview {
     }
 
     fn of(set: Set, options: &Options) -> Result<Self> {
-        let frame = options.frame(set.profile, set.camera);
+        let frame = set.frame_for(options);
         Ok(Self { backends: Backends::new(frame, options)?, set, frame })
     }
 
@@ -135,7 +135,8 @@ impl Preview {
     /// was not opened to [`roam`](Options::roam), only what the first camera saw is there.
     pub fn set_view(&mut self, camera: Camera, options: &Options) -> Result<()> {
         options.check()?;
-        (self.set.camera, self.frame) = (camera, options.frame(self.set.profile, camera));
+        self.set.camera = camera;
+        self.frame = self.set.frame_for(options);
         self.refine();
         Ok(())
     }

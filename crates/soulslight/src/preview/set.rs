@@ -7,13 +7,17 @@ use std::{
 
 use soulslight_engine::{Light, Profile};
 use soulslight_formats::btl::{Bank, Version};
-use soulslight_scene::{Camera, Scene, demo, rig};
+use soulslight_scene::{Camera, Frame, Scene, demo, rig};
 
 use super::{Options, framing::as_asked};
 use crate::{
     BankFile, Error, Form, GameFolder, Result, files, gltf_lights,
     maps::{EffectLight, Loader, Map, MapName, Model, Parts, Reach},
 };
+
+/// A map has this many times the usual ambient light. Its textures are dark and most of it lies
+/// beyond every light, so less would not show the way about.
+const MAP_AMBIENT: f32 = 4.0;
 
 /// Everything that a preview draws.
 #[derive(Debug)]
@@ -28,6 +32,8 @@ pub(super) struct Set {
     pub lights: Vec<Light>,
     pub profile: &'static Profile,
     pub scene: Scene,
+    /// Whether `scene` is a map's own geometry.
+    pub is_map: bool,
     /// For a camera that roams a map: its parts, and the reach that `scene` was made for.
     pub roaming: Option<(Parts, Reach)>,
     /// How many of the scene's first instances are the stage's, if it has one.
@@ -149,11 +155,19 @@ impl Set {
             lights,
             profile,
             scene,
+            is_map: false,
             roaming: None,
             stage_props: None,
             camera: demo::camera(),
             notes,
         })
+    }
+
+    /// The frame that `options` ask for, through the camera.
+    pub fn frame_for(&self, options: &Options) -> Frame {
+        let frame = options.frame(self.profile, self.camera);
+        let gain = if self.is_map && options.ambient.is_none() { MAP_AMBIENT } else { 1.0 };
+        Frame { ambient: frame.ambient * gain, ..frame }
     }
 
     /// Brings `lights` up to date with the bank and the effects.
