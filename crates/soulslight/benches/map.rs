@@ -40,6 +40,7 @@ fn cameras(game: &str, middle: Vec3) -> Vec<(String, Options)> {
     cameras.extend(lights);
     cameras.push(("over the roofs".into(), looking(Vec3::new(60.0, 50.0, 60.0))));
     cameras.push(("from the air".into(), looking(Vec3::new(0.0, 150.0, -300.0))));
+    cameras.push(("end to end".into(), looking(Vec3::new(-150.0, 70.0, -250.0))));
     cameras
 }
 
@@ -53,16 +54,16 @@ fn first_picture(name: &str, options: &Options) -> Result<[f64; 3]> {
     Ok([load, load + draw, frame])
 }
 
-/// The median seconds of a frame while the camera steps sideways, with the whole map loaded.
-fn roaming_frame(roamed: &mut Preview, start: Camera, options: &Options) -> Result<f64> {
-    let frame = |step: usize| {
+/// The seconds of a frame that jumps to `start`, and of one while the camera then steps sideways.
+fn roaming_frames(roamed: &mut Preview, start: Camera, options: &Options) -> Result<[f64; 2]> {
+    let mut frame = |step: usize| -> Result<f64> {
         let aside = Vec3::X * 0.05 * step as f32;
         let camera = Camera { eye: start.eye + aside, target: start.target + aside, ..start };
         let (drawn, seconds) =
             timed(|| roamed.set_view(camera, options).and_then(|()| roamed.picture(Show::Lit, 1)));
         Ok(drawn.map(|_| seconds)?)
     };
-    Ok(median((0..RUNS).map(frame).collect::<Result<_>>()?))
+    Ok([frame(0)?, median((1..=RUNS).map(frame).collect::<Result<_>>()?)])
 }
 
 fn median(mut values: Vec<f64>) -> f64 {
@@ -104,7 +105,7 @@ fn table(game: &str, name: &str) -> Result<()> {
     let positions = map.placements.iter().map(|it| Vec3::from(it.transform.translation));
     let middle = positions.sum::<Vec3>() / map.placements.len() as f32;
     println!(
-        "| Camera | Models in reach | Unpack, s | Load, s | First picture, s | Ratio | Next frame, s | Roaming, s |"
+        "| Camera | Models in reach | Unpack, s | Load, s | First picture, s | Ratio | Next frame, s | Roaming: jump, step, s |"
     );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     let usual = &cameras(game, middle)[0].1;
@@ -113,7 +114,7 @@ fn table(game: &str, name: &str) -> Result<()> {
     for (number, (camera, options)) in cameras(game, middle).into_iter().enumerate() {
         let Ok(preview) = Preview::open(name, &options) else { continue };
         let reach = Reach::new(preview.lights(), &preview.frame().pack_settings(), false);
-        let roaming = roaming_frame(&mut roamed, preview.camera(), &options)?;
+        let [jump, step] = roaming_frames(&mut roamed, preview.camera(), &options)?;
         drop(preview);
         let seen = models
             .iter()
@@ -130,7 +131,7 @@ fn table(game: &str, name: &str) -> Result<()> {
             [0, 1, 2, 3].map(|column| median(runs.iter().map(|run| run[column]).collect()));
         let (count, ratio) = (files.len() - others.len(), first / bare);
         println!(
-            "| {camera} | {count} | {bare:.2} | {load:.2} | {first:.2} | {ratio:.1}× | {frame:.2} | {roaming:.2} |"
+            "| {camera} | {count} | {bare:.2} | {load:.2} | {first:.2} | {ratio:.1}× | {frame:.2} | {jump:.2}, {step:.2} |"
         );
     }
     println!("\nLoading the whole map to roam takes {whole:.2} s.");

@@ -124,8 +124,15 @@ fn a_roaming_camera_and_an_edited_light_get_the_detail_that_they_need() {
 
     let mut bank = preview.bank().clone();
     bank.lights[0] = shadowed();
-    preview.set_bank(bank);
+    let unlit = preview.bank().clone();
+    preview.set_bank(bank.clone());
     assert!(is_whole(&mut preview));
+
+    // Its detail is forgotten and its file is gone, so it stays coarse.
+    preview.set_bank(unlit);
+    std::fs::remove_file(folder.path(MODEL)).unwrap();
+    preview.set_bank(bank);
+    assert!(!is_whole(&mut preview));
 }
 
 #[test]

@@ -6,6 +6,7 @@ use soulslight_engine::Profile;
 
 use super::{
     Loader, Parts,
+    levels::Level,
     loader::{Candidate, Loaded},
     model::Piece,
     parts::Dressed,
@@ -31,13 +32,17 @@ impl Loader {
                 textures.get(&name_of(wanted)).cloned()
             }))
         };
-        let dressed = |Candidate { bounds, places, loaded, .. }| {
+        let dressed = |Candidate { path, bounds, places, loaded }| {
             let Loaded { levels, pieces, .. } = loaded?;
             Some(Dressed {
+                path,
                 bounds,
                 levels,
                 materials: pieces.into_iter().map(|piece| piece.map(material)).collect(),
-                transforms: places.into_iter().map(|place| place.0).collect(),
+                places: places
+                    .into_iter()
+                    .map(|(transform, demand)| (transform, Level::within(demand.grain)))
+                    .collect(),
             })
         };
         Parts(candidates.into_iter().filter_map(dressed).collect())

@@ -1,8 +1,10 @@
-//! A model's meshes at each level of detail that has been asked for.
+//! A model's meshes at the levels of detail that are in use.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use soulslight_scene::Mesh;
+
+use super::Model;
 
 /// Detail finer than a cell of 2 to this power, in metres, is dropped.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,14 +23,18 @@ impl Level {
 /// Each level has one mesh for each piece of the model.
 #[derive(Debug)]
 pub(super) struct Levels {
+    /// The level that the others are made from.
     finest: Level,
     meshes: BTreeMap<Level, Vec<Arc<Mesh>>>,
 }
 
 impl Levels {
-    /// Keeps nothing of `meshes` that is finer than `finest`.
-    pub fn new(meshes: &[Arc<Mesh>], finest: Level) -> Self {
-        Self { finest, meshes: [(finest, simplified(meshes, finest))].into() }
+    /// Keeps nothing of the `whole` meshes that is finer than `finest`.
+    pub fn new(whole: &[Arc<Mesh>], finest: Level) -> Self {
+        let mut levels =
+            Self { finest: Level::FULL, meshes: [(Level::FULL, whole.to_vec())].into() };
+        levels.forget_below(finest);
+        levels
     }
 
     /// The meshes at `level`, or else the finest that were kept.
@@ -38,6 +44,31 @@ impl Levels {
             self.meshes.insert(level, simplified(&self.meshes[&self.finest], level));
         }
         &self.meshes[&level]
+    }
+
+    /// For a camera that moves: forgets all but the `wanted` levels and one finer, and reads the
+    /// model's `file` again for those that were forgotten before.
+    pub fn follow(&mut self, wanted: &[Level], file: &Path) {
+        let Some(&least) = wanted.iter().min() else { return };
+        let spare = Level(least.0 - 1).max(Level::FULL);
+        if least < self.finest {
+            let count = self.meshes[&self.finest].len();
+            match Model::open(file) {
+                Ok(model) if model.meshes.len() == count => *self = Self::new(&model.meshes, spare),
+                // It is gone or is another model by now, so what was kept has to do.
+                _ => return,
+            }
+        }
+        self.forget_below(spare);
+        self.meshes
+            .retain(|level, _| [self.finest, spare].contains(level) || wanted.contains(level));
+    }
+
+    fn forget_below(&mut self, level: Level) {
+        let finest = self.meshes[&self.finest].clone();
+        if !self.at(level).iter().zip(&finest).all(|(one, other)| Arc::ptr_eq(one, other)) {
+            (self.finest, self.meshes) = (level, self.meshes.split_off(&level));
+        }
     }
 }
 

@@ -28,7 +28,7 @@ const ROAMING_EDGE: f32 = 512.0;
 
 /// A model that the layout places, of which only the header may have been read.
 pub(super) struct Candidate {
-    path: PathBuf,
+    pub path: PathBuf,
     pub bounds: Bounds,
     /// From its frame to the world, and what is needed of it there.
     pub places: Vec<(Affine3A, Demand)>,
@@ -96,9 +96,16 @@ impl Loader {
         self.finish(candidates, profile, &ticker, f32::INFINITY)
     }
 
-    /// All of `placements`, for a camera that will move.
-    pub fn all_parts(&mut self, placements: &[Placement], profile: &Profile) -> Parts {
-        let candidates = self.candidates(placements, |_, _| Some(Demand::EVERYTHING));
+    /// All of `placements`, for a camera that starts with `reach` and will move.
+    pub fn all_parts(
+        &mut self,
+        placements: &[Placement],
+        reach: &Reach,
+        profile: &Profile,
+    ) -> Parts {
+        let candidates = self.candidates(placements, |bounds, transform| {
+            Some(Demand { grain: reach.demand(bounds, transform).grain, ..Demand::EVERYTHING })
+        });
         let ticker = Ticker::new(&self.progress, "models", candidates.len());
         self.finish(candidates, profile, &ticker, ROAMING_EDGE)
     }
@@ -108,7 +115,7 @@ impl Loader {
         let places = vec![(Affine3A::IDENTITY, Demand::EVERYTHING)];
         let loaded = Some(self.bind(&model, Level::FULL, profile));
         let alone = Candidate { path: PathBuf::new(), bounds: model.bounds, places, loaded };
-        self.dress(vec![alone], profile, f32::INFINITY).scene_by(|_, _| Level::FULL)
+        self.dress(vec![alone], profile, f32::INFINITY).scene()
     }
 
     /// The bare shapes within `radius` metres of `center`, drawn from both sides.

@@ -1,6 +1,6 @@
 //! A map's models as they were loaded, and the scene that they make for a camera.
 
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
 use glam::Affine3A;
 use rayon::prelude::*;
@@ -14,11 +14,26 @@ use super::{
 /// One model, wherever it stands.
 #[derive(Debug)]
 pub(super) struct Dressed {
+    pub path: PathBuf,
     pub bounds: Bounds,
     pub levels: Levels,
     /// One for each piece, but none for a piece that is never drawn.
     pub materials: Vec<Option<Arc<Material>>>,
-    pub transforms: Vec<Affine3A>,
+    /// From its frame to the world, and the level that it is drawn at there.
+    pub places: Vec<(Affine3A, Level)>,
+}
+
+impl Dressed {
+    fn instances(&mut self) -> Vec<Instance> {
+        let mut instances = Vec::with_capacity(self.places.len() * self.materials.len());
+        for &(transform, level) in &self.places {
+            let pieces = self.levels.at(level).iter().zip(&self.materials);
+            instances.extend(pieces.filter_map(|(mesh, material)| {
+                Some(Instance { mesh: mesh.clone(), material: material.clone()?, transform })
+            }));
+        }
+        instances
+    }
 }
 
 /// The parts of a map that were loaded.
@@ -26,22 +41,25 @@ pub(super) struct Dressed {
 pub struct Parts(pub(super) Vec<Dressed>);
 
 impl Parts {
-    /// All of them, each as fine as `reach` needs or else as fine as it was loaded.
-    pub fn scene(&mut self, reach: &Reach) -> Scene {
-        self.scene_by(|bounds, transform| Level::within(reach.demand(bounds, transform).grain))
+    /// All of them, each at the detail that was last chosen for it.
+    pub fn scene(&mut self) -> Scene {
+        let models = self.0.par_iter_mut().with_max_len(8);
+        Scene { instances: models.flat_map_iter(Dressed::instances).collect() }
     }
 
-    pub(super) fn scene_by(&mut self, level: impl Fn(&Bounds, &Affine3A) -> Level + Sync) -> Scene {
-        let instances = |Dressed { bounds, levels, materials, transforms }: &mut Dressed| {
-            let mut instances = Vec::with_capacity(transforms.len() * materials.len());
-            for &transform in &*transforms {
-                let meshes = levels.at(level(bounds, &transform));
-                instances.extend(meshes.iter().zip(&*materials).filter_map(|(mesh, material)| {
-                    Some(Instance { mesh: mesh.clone(), material: material.clone()?, transform })
-                }));
-            }
-            instances
-        };
-        Scene { instances: self.0.par_iter_mut().flat_map_iter(instances).collect() }
+    /// Chooses their detail for another `reach`. Models that the camera has come near are read
+    /// again, and detail that it has left behind is forgotten.
+    pub fn follow(&mut self, reach: &Reach) {
+        self.0.par_iter_mut().with_max_len(8).for_each(
+            |Dressed { path, bounds, levels, places, .. }| {
+                for (transform, level) in &mut *places {
+                    let demand = reach.demand(bounds, transform);
+                    // What is out of reach waits for its detail until the camera turns to it.
+                    let finest = if demand.is_needed() { Level::FULL } else { *level };
+                    *level = finest.max(Level::within(demand.grain));
+                }
+                levels.follow(&Vec::from_iter(places.iter().map(|place| place.1)), path);
+            },
+        );
     }
 }

@@ -102,7 +102,7 @@ impl Set {
         if options.geometry.is_none() && !is_bare(&loader) {
             self.camera = as_asked(self.camera_on(&map, &mut loader, options)?, options)?;
             let (mut parts, reach) = self.load(&map, &mut loader, options);
-            self.scene = parts.scene(&reach);
+            self.scene = parts.scene();
             (self.is_map, self.roaming) = (true, options.roam.then_some((parts, reach)));
         }
         // Loading may have found that the models cannot be read.
@@ -110,9 +110,9 @@ impl Set {
             self.furnish_stage(options)?;
         } else if is_bare(&loader) {
             self.furnish_stage(options)?;
-            let (mut few, reach) = self.load(&map, &mut loader, options);
+            let (mut few, _) = self.load(&map, &mut loader, options);
             (self.is_map, self.roaming) = (false, None);
-            self.scene.instances.extend(few.scene(&reach).instances);
+            self.scene.instances.extend(few.scene().instances);
             let percent = 100.0 * loader.share_present(&map.placements);
             self.notes.push(format!(
                 "the folder has models for {percent:.0}% of {name}'s parts, so its lights are \
@@ -140,7 +140,7 @@ impl Set {
         let settings = self.frame_for(options).pack_settings();
         let reach = Reach::new(&self.lights, &settings, options.full_detail);
         let parts = if options.roam {
-            loader.all_parts(&map.placements, self.profile)
+            loader.all_parts(&map.placements, &reach, self.profile)
         } else {
             loader.parts_in(&map.placements, &reach, self.profile)
         };

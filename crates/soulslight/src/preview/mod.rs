@@ -146,7 +146,8 @@ impl Preview {
         let Set { roaming: Some((parts, last)), lights, scene, .. } = &mut self.set else { return };
         let reach = Reach::new(lights, &self.frame.pack_settings(), last.full_detail);
         if reach != *last {
-            let old = std::mem::replace(scene, parts.scene(&reach));
+            parts.follow(&reach);
+            let old = std::mem::replace(scene, parts.scene());
             *last = reach;
             if old.instances != scene.instances {
                 self.backends.mark(backend::Stale::Surfaces);
