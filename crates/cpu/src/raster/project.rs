@@ -114,20 +114,11 @@ impl Projector<'_> {
             for (ends, [a, b, c]) in ends.iter_mut().zip(screen) {
                 *ends = [a.min(b).min(c), a.max(b).max(c)];
             }
-            let mut holds_a_sample = !everywhere;
-            for shift in shifts {
-                let mut holds = everywhere;
-                for (([least, most], &shift), pixels) in ends.into_iter().zip(shift).zip(view.size)
-                {
-                    let last = ((most - shift as f32) * (1.0 / SUBPIXELS))
-                        .floor()
-                        .capped_at(pixels as f32 - 1.0);
-                    holds =
-                        holds & (least - shift as f32).floored_at(0.0).at_most(last * SUBPIXELS);
-                }
-                holds_a_sample = holds_a_sample | holds;
+            let mut may_cover = !everywhere;
+            for &shift in shifts {
+                may_cover = may_cover | may_cover_a_sample(screen, ends, shift, view.size);
             }
-            let mut shows = all_inside & holds_a_sample;
+            let mut shows = all_inside & may_cover;
             // Rounding can make the two products equal but never swaps them; `push` is exact.
             let [x, y] = screen;
             let (left, right) = ((x[1] - x[0]) * (y[2] - y[0]), (y[1] - y[0]) * (x[2] - x[0]));
@@ -145,6 +136,36 @@ impl Projector<'_> {
         let present = u64::MAX >> (CLUSTER_SIZE - count);
         (whole & present, crossing & present)
     }
+}
+
+/// False only where the triangles, whose corners and boxes are given along each axis, cover none
+/// of the samples that have this `shift`. That is most of a distant mesh.
+#[inline(always)]
+fn may_cover_a_sample<F: Lanes>(
+    mut corners: [[F; 3]; 2],
+    ends: [[F; 2]; 2],
+    shift: [i32; 2],
+    size: [u32; 2],
+) -> F::Mask {
+    let nowhere = ends[0][0].mask_from_bits(0);
+    let (mut holds_one, mut holds_more) = (!nowhere, nowhere);
+    for axis in 0..2 {
+        let ([least, most], shift) = (ends[axis], shift[axis] as f32);
+        let last = ((most - shift) * (1.0 / SUBPIXELS)).floor().capped_at(size[axis] as f32 - 1.0);
+        let (least, last) = ((least - shift).floored_at(0.0), last * SUBPIXELS);
+        holds_one = holds_one & least.at_most(last);
+        holds_more = holds_more | least.at_most(last - SUBPIXELS);
+        for corner in &mut corners[axis] {
+            *corner = *corner - (last + shift);
+        }
+    }
+    // A sample that is left of one edge and right of another is outside, whatever the winding.
+    let ([x, y], mut on_left, mut on_right) = (corners, nowhere, nowhere);
+    for (from, to) in [(0, 1), (1, 2), (2, 0)] {
+        let (one, other) = (x[from] * y[to], y[from] * x[to]);
+        (on_left, on_right) = (on_left | one.less(other), on_right | other.less(one));
+    }
+    holds_one & (holds_more | !(on_left & on_right))
 }
 
 /// No fused steps, for the reason that [`Projection::project`] gives.
