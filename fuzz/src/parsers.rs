@@ -30,6 +30,7 @@ use soulslight::{
     gltf_scene,
     maps::Model,
     materials::MaterialFile,
+    scene::{Encoding, Texture},
     text,
 };
 
@@ -72,8 +73,14 @@ fn feed(parser: &str, bytes: &[u8]) -> Option<()> {
         "metaparam" => bind(&plain(), Some(&Metaparam::parse(bytes).ok()?), None),
         "ppo" => bind(&plain(), None, Some(&Program::parse(bytes).ok()?.reflection?)),
         "msb" => _ = Layout::parse(bytes),
-        "flver" => _ = Model::open(&on_disk()),
-        "tpf" => Tpf::parse(bytes).ok()?.0.iter().for_each(|texture| _ = Dds::parse(texture.1)),
+        "flver" => {
+            Model::open(&on_disk()).ok()?.meshes().for_each(|mesh| _ = mesh.simplified(32.0))
+        }
+        "tpf" => {
+            for (_, texture) in Tpf::parse(bytes).ok()?.0 {
+                Texture::from_dds(&Dds::parse(texture).ok()?, 64, Encoding::Srgb).texels();
+            }
+        }
         "fxr" => _ = Effect::parse(bytes),
         "scene" => _ = gltf_scene::load(&on_disk()),
         "capture" => {

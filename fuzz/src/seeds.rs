@@ -61,6 +61,7 @@ pub fn write() -> Result<(), Box<dyn std::error::Error>> {
     ] {
         fs::write(seed(parser, "built")?, bytes)?;
     }
+    fs::write(seed("flver", "bound")?, krak(&binder(&[("a.flver", fine_flver("Wall.mtd", 4))])))?;
     for (index, (_, bytes)) in (0_u8..).zip(&CAPTURE.1) {
         fs::write(seed("capture", &index.to_string())?, [&[index], &bytes[..]].concat())?;
     }

@@ -52,7 +52,7 @@ fn quiet_the_drivers() {
 /// With no argument, a desktop gets the viewer.
 fn command() -> Command {
     match &std::env::args_os().map(PathBuf::from).collect::<Vec<_>>()[..] {
-        [_, input] if input.is_file() && input.extension().is_some() => {
+        [_, input] if input.extension().is_some() && !input.to_string_lossy().starts_with('-') => {
             Command::Convert(commands::Convert {
                 input: input.clone(),
                 output: None,

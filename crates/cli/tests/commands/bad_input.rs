@@ -104,3 +104,8 @@ fn input_past_the_limits_is_refused_in_little_memory() {
         assert!(output.status.code() == Some(2) && said.contains("limit"), "`{line}` said: {said}");
     }
 }
+
+#[test]
+fn a_lone_path_to_nothing_is_named_as_a_file() {
+    Folder::new().refuses("absent.btl", &["absent.btl", "os error 2"]);
+}
