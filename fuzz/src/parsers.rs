@@ -30,7 +30,7 @@ use soulslight::{
     gltf_scene,
     maps::Model,
     materials::MaterialFile,
-    scene::{Encoding, Texture},
+    scene::{Encoding, Texture, simplify},
     text,
 };
 
@@ -74,7 +74,8 @@ fn feed(parser: &str, bytes: &[u8]) -> Option<()> {
         "ppo" => bind(&plain(), None, Some(&Program::parse(bytes).ok()?.reflection?)),
         "msb" => _ = Layout::parse(bytes),
         "flver" => {
-            Model::open(&on_disk()).ok()?.meshes().for_each(|mesh| _ = mesh.simplified(32.0))
+            let model = Model::open(&on_disk()).ok()?;
+            simplify(&Vec::from_iter(model.meshes().map(|mesh| mesh.clone().into())), 32.0);
         }
         "tpf" => {
             for (_, texture) in Tpf::parse(bytes).ok()?.0 {

@@ -31,6 +31,7 @@ pub use material::{Alpha, Map, Material, Packing, Wrap};
 pub use mesh::{CLUSTER_SIZE, GROUP_SIZE, Mesh, Vertices};
 pub use pages::{PAGE_BITS, Pages};
 pub use rig::rig;
+pub use simplify::simplify;
 pub use stage::Stage;
 pub use texture::{Encoding, Level, MAX_TEXTURE_SIZE, Texture};
 

@@ -4,6 +4,7 @@ use soulslight::{
     Backend, Options, Preview, Show,
     formats::btl::{Flag, Light},
     glam::Vec3,
+    maps::Model,
     scene::Camera,
 };
 
@@ -159,6 +160,42 @@ fn a_low_resolution_twin_is_taken_only_where_it_is_sharp_enough() {
     // The wall is 40 pixels wide at 50 m and 10 at 200 m, and wants two texels for each.
     assert_all_near(&albedo(50.0), &[1.0, 0.0, 0.0], 1e-3);
     assert_all_near(&albedo(200.0), &[0.0, 0.0, 1.0], 1e-3);
+    folder.write(&TEXTURES.replace("game", "mod"), tpf(&[("AET001_002_a", &[0x07E0; 64])]));
+    let modded = pixel(&folder, &format!("{MAP} --mod-dir mod"), 50);
+    assert_all_near(&modded["surface"]["albedo"], &[0.0, 1.0, 0.0], 1e-3);
     std::fs::remove_file(folder.path(TEXTURES)).unwrap();
     assert_all_near(&albedo(50.0), &[0.0, 0.0, 1.0], 1e-3);
+}
+
+#[test]
+fn a_model_that_has_outgrown_its_box_does_not_hide_itself() {
+    let folder = elden_ring();
+    folder
+        .write(MODEL, &File(flver("Wall", &[])).floats(0x28, &[-5.0, -5.0, 4.5, 5.0, 5.0, 4.5]).0);
+    assert_all_near(&pixel(&folder, MAP, 50)["surface"]["position"], &[0.0, 0.0, 10.0], 1e-3);
+}
+
+#[test]
+fn a_pixel_near_the_screens_edge_spans_less() {
+    // 117 m away and 40 degrees aside, a pixel spans 1.4 m, where at the middle it spans 2.3 m.
+    let folder = elden_ring();
+    folder.write(MODEL, fine_flver("Wall", 128));
+    let count = |x: f32, z: f32| {
+        let place = [x, 0.0, z, 0.0, 0.0, 0.0, 0.5, 0.5, 0.5];
+        folder.write(LAYOUT, msb(&[(WALL.0, WALL.1, WALL.2, place)], &[], None));
+        triangles(&folder, "")
+    };
+    assert!(count(85.0, 88.0) > 3 * count(0.0, 115.0));
+}
+
+#[test]
+fn a_model_of_many_blocks_is_the_same_in_a_binder_as_loose() {
+    let (folder, whole) = (elden_ring(), fine_flver("Wall", 250));
+    folder.write(MODEL, krak(&binder(&[("pad", vec![0; 300_000]), ("a.flver", whole.clone())])));
+    folder.write(OTHER, whole);
+    let [bound, loose] = [MODEL, OTHER].map(|name| Model::open(&folder.path(name)).unwrap());
+    let [bound, loose] = [&bound, &loose].map(|model| model.meshes().next().unwrap());
+    assert_eq!(bound.triangles().len(), 2 * 250 * 250);
+    assert!(bound.triangles() == loose.triangles());
+    assert!(bound.vertices().positions == loose.vertices().positions);
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
-use soulslight_scene::Mesh;
+use soulslight_scene::{Mesh, simplify};
 
 use super::Model;
 
@@ -74,8 +74,6 @@ impl Levels {
 
 fn simplified(meshes: &[Arc<Mesh>], level: Level) -> Vec<Arc<Mesh>> {
     let cell = (level != Level::FULL).then(|| 2_f32.powi(level.0));
-    let one = |mesh: &Arc<Mesh>| {
-        cell.and_then(|cell| mesh.simplified(cell)).map_or(mesh.clone(), Arc::new)
-    };
-    meshes.iter().map(one).collect()
+    let coarse = cell.and_then(|cell| simplify(meshes, cell));
+    coarse.map_or_else(|| meshes.to_vec(), |coarse| coarse.into_iter().map(Arc::new).collect())
 }

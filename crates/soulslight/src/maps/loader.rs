@@ -15,7 +15,7 @@ use soulslight_scene::{Bounds, Material, Scene};
 use super::{
     Missing, Model, Parts, Placement, Progress, Reach,
     levels::{Level, Levels},
-    model::{ModelFile, Piece},
+    model::{ModelFile, Piece, around},
     progress::Ticker,
     reach::Demand,
     surfaces::Surface,
@@ -174,8 +174,12 @@ impl Loader {
     fn load(&self, candidate: &mut Candidate, profile: &Profile, ticker: &Ticker<'_>) {
         let finest = candidate.places.iter().map(|(_, demand)| Level::within(demand.grain)).min();
         if candidate.loaded.is_none() {
-            let loaded =
-                finest.and_then(|finest| Some(self.bind(&self.read(candidate)?, finest, profile)));
+            let loaded = finest.and_then(|finest| {
+                let model = self.read(candidate)?;
+                // A model that has outgrown its stored box would otherwise hide itself.
+                candidate.bounds = candidate.bounds.union(around(&model.meshes));
+                Some(self.bind(&model, finest, profile))
+            });
             candidate.places.retain(|_| loaded.is_some());
             candidate.loaded = ticker.tick(loaded);
         }

@@ -26,15 +26,23 @@ impl fmt::Debug for Progress {
     }
 }
 
-pub(super) struct Ticker<'a>(&'a Progress, &'static str, AtomicUsize, usize);
+/// Counts the steps of one stage.
+pub(super) struct Ticker<'a> {
+    progress: &'a Progress,
+    stage: &'static str,
+    done: AtomicUsize,
+    total: usize,
+}
 
 impl<'a> Ticker<'a> {
     pub fn new(progress: &'a Progress, stage: &'static str, total: usize) -> Self {
-        Self(progress, stage, AtomicUsize::new(0), total)
+        Self { progress, stage, done: AtomicUsize::new(0), total }
     }
 
-    pub fn tick<T>(&self, done: T) -> T {
-        self.0.0(self.1, self.3.min(self.2.fetch_add(1, Ordering::Relaxed) + 1), self.3);
-        done
+    /// Reports one more step, and passes on its `result`.
+    pub fn tick<T>(&self, result: T) -> T {
+        let done = self.done.fetch_add(1, Ordering::Relaxed) + 1;
+        (self.progress.0)(self.stage, done.min(self.total), self.total);
+        result
     }
 }

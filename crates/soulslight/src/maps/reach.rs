@@ -64,10 +64,15 @@ impl Reach {
     /// Of a model with these `bounds`, which `transform` takes to the world.
     pub(super) fn demand(&self, bounds: &Bounds, transform: &Affine3A) -> Demand {
         let (view, placed) = (&self.view, bounds.transformed(transform));
-        let pixel =
-            view.slope_per_pixel().x * placed.distance_squared(view.eye).sqrt().max(view.near);
+        let placing = view.placing(transform);
+        let distance = placed.distance_squared(view.eye).sqrt().max(view.near);
+        // Away from the screen's middle a pixel takes in a smaller angle, by the cosine squared.
+        let at_corner = view.half_slopes.extend(1.0).length_recip();
+        let cosine = (bounds.transformed(&placing).min.z / distance).max(at_corner).min(1.0);
+        let pixel = view.slope_per_pixel().x * distance * cosine * cosine;
         let size = placed.half_size().length() / pixel;
-        let is_seen = size > 0.5 && Frustum::new(view, &view.placing(transform)).touches(bounds);
+        let is_seen =
+            (size > 0.5 || self.full_detail) && Frustum::new(view, &placing).touches(bounds);
         let texels = self.shadows.iter().filter_map(|shadow| {
             let squared = placed.distance_squared(shadow.center);
             (squared < shadow.radius * shadow.radius).then(|| shadow.texel * squared.sqrt())

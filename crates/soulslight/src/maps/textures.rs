@@ -2,12 +2,12 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    path::Path,
+    path::{Path, PathBuf},
     sync::Arc,
 };
 
 use rayon::prelude::*;
-use soulslight_formats::{dds::Dds, file_stem, tpf::Tpf};
+use soulslight_formats::{binder::Member, dds::Dds, file_stem, tpf::Tpf};
 use soulslight_scene::{Encoding, Texture};
 
 use super::{Loader, progress::Ticker, surfaces::Wanted};
@@ -16,7 +16,7 @@ use crate::{Result, error::InFile, files, materials::Shelf};
 /// The most bytes of one package.
 const MAX_PACKAGE_SIZE: usize = 1 << 30;
 /// A texture that needs no more than this may be had from its low-resolution twin.
-const LOW_EDGE: u32 = 512;
+const LOW_EDGE: u32 = 256;
 
 /// A texture's stem in lower case, and whether it is a colour.
 pub(super) type Name = (String, bool);
@@ -84,74 +84,82 @@ impl Loader {
         let ticker = Ticker::new(&self.progress, "textures", groups.len());
         let groups = Vec::from_iter(groups).into_par_iter().with_max_len(1);
         groups
-            .flat_map_iter(|(package, needs)| ticker.tick(self.group(package, needs, &areas)))
+            .flat_map_iter(|(package, needs)| {
+                let shelves = &areas[&*needs[0].1.area];
+                ticker.tick(self.group(package, needs, shelves))
+            })
             .collect()
     }
 
-    fn group(
-        &self,
-        package: &str,
-        mut needs: Vec<(&Name, &Need)>,
-        areas: &HashMap<&str, Vec<Shelf>>,
-    ) -> Found {
-        let (first, mut found, mut failure) = (needs[0].1, Vec::new(), None);
-        let is_small = needs.iter().all(|(_, need)| need.edge <= LOW_EDGE);
-        let from_file =
-            |relative: &str, needs: &[(&Name, &Need)], low: bool| -> Option<Result<Found>> {
-                let path = self.folder.find(relative)?;
-                Some(
-                    files::read_unpacked(&path, MAX_PACKAGE_SIZE)
-                        .and_then(|bytes| take(&bytes, needs, low).in_file(&path)),
-                )
-            };
-        let from_shelf = |shelf: &Shelf,
-                          stem: &str,
-                          needs: &[(&Name, &Need)],
-                          low: bool|
-         -> Option<Result<Found>> {
-            let read = shelf
-                .members(stem)
-                .map(|members| members.last().map(|member| shelf.read(member)))
-                .transpose()?;
-            Some(
-                read.flatten()
-                    .and_then(|(bytes, source)| take(&bytes, needs, low).in_file(&source)),
-            )
-        };
-        found.extend(
-            first.packages.iter().flat_map(|own| take(own, &needs, false).unwrap_or_default()),
-        );
-        for (pass, low) in [is_small, !is_small].into_iter().enumerate() {
-            // A twin that was tried first and proved too small gives way to the whole texture.
-            let serves = |texture: &Texture, need: &Need| {
-                low || pass == 0 || texture.levels()[0].size.contains(&need.edge)
-            };
-            needs.retain(|(name, need)| {
-                !found.iter().any(|(done, texture)| done == *name && serves(texture, need))
-            });
-            let stem = format!("{package}{}", if low { "_l" } else { "" });
-            let outcome = match package {
-                _ if needs.is_empty() => break,
-                "sys" => from_file("other/systex.tpf", &needs, low),
-                _ if package.starts_with("aet") => from_file(
-                    &format!("asset/aet/{}/{stem}.tpf", package.get(..6).unwrap_or(package)),
-                    &needs,
-                    low,
-                ),
-                _ => areas[&*first.area]
-                    .iter()
-                    .find_map(|shelf| from_shelf(shelf, &stem, &needs, low)),
-            };
-            match outcome {
-                Some(Ok(textures)) => found.extend(textures),
-                failed => failure = failed.or(failure),
+    /// Where the package called `stem` is: a file, or a member of one of `shelves`.
+    fn locate<'a>(&self, stem: &str, shelves: &'a [Shelf]) -> Option<Result<Package<'a>>> {
+        let file = |relative: &str| self.folder.find(relative).map(|path| Ok(Package::File(path)));
+        match stem {
+            "sys" | "sys_l" => file("other/systex.tpf"),
+            _ if stem.starts_with("aet") => {
+                file(&format!("asset/aet/{}/{stem}.tpf", stem.get(..6).unwrap_or(stem)))
             }
+            _ => shelves.iter().find_map(|shelf| {
+                let member = shelf.members(stem).map(|members| members.last().copied());
+                Some(member.transpose()?.map(|member| Package::Member(shelf, member)))
+            }),
         }
-        for (name, _) in
-            needs.iter().filter(|(name, _)| !found.iter().any(|(done, _)| done == *name))
-        {
-            self.missing.load("texture", &name.0, failure.take());
+    }
+
+    /// The textures of one package. Of two with one name, the later is the better.
+    fn group(&self, stem: &str, mut needs: Vec<(&Name, &Need)>, shelves: &[Shelf]) -> Found {
+        let own = needs[0].1.packages.iter();
+        let mut found =
+            Found::from_iter(own.flat_map(|own| take(own, &needs, false).unwrap_or_default()));
+        let has = |found: &Found, name: &Name| found.iter().any(|(done, _)| done == name);
+        needs.retain(|(name, _)| !has(&found, name));
+
+        let (whole, mut twin) =
+            (self.locate(stem, shelves), self.locate(&format!("{stem}_l"), shelves));
+        // A mod that changes a texture may well leave its twin as it was.
+        let is_modded = matches!((&whole, self.folder.mod_dir()), (Some(Ok(it)), Some(dir)) if it.path().starts_with(dir));
+        let mut failure = None;
+        let mut read =
+            |package: Option<Result<Package<'_>>>, needs: &[(&Name, &Need)], low: bool| {
+                let package = package.filter(|_| !needs.is_empty());
+                let taken = package.map_or(Ok(Vec::new()), |package| package?.take(needs, low));
+                taken.map_err(|error| failure = Some(error)).unwrap_or_default()
+            };
+        if !is_modded && needs.iter().all(|(_, need)| need.edge <= LOW_EDGE) {
+            found.extend(read(twin.take(), &needs, true));
+            needs.retain(|&(name, need)| {
+                !found
+                    .iter()
+                    .any(|(done, it)| done == name && it.levels()[0].size.contains(&need.edge))
+            });
+        }
+        found.extend(read(whole, &needs, false));
+        needs.retain(|(name, _)| !has(&found, name));
+        found.extend(read(twin, &needs, true));
+        for (name, _) in needs.iter().filter(|(name, _)| !has(&found, name)) {
+            self.missing.load::<()>("texture", &name.0, failure.take().map(Err));
         }
         found
+    }
+}
+
+enum Package<'a> {
+    File(PathBuf),
+    Member(&'a Shelf, &'a Member),
+}
+
+impl Package<'_> {
+    fn path(&self) -> &Path {
+        match self {
+            Self::File(path) | Self::Member(Shelf { path, .. }, _) => path,
+        }
+    }
+
+    fn take(self, needs: &[(&Name, &Need)], low: bool) -> Result<Found> {
+        let (bytes, source) = match self {
+            Self::File(path) => (files::read_unpacked(&path, MAX_PACKAGE_SIZE)?, path),
+            Self::Member(shelf, member) => shelf.read(member)?,
+        };
+        take(&bytes, needs, low).in_file(&source)
     }
 }
