@@ -69,3 +69,10 @@ impl Bounds {
         Self { min: center - half_size, max: center + half_size }
     }
 }
+
+/// The least box that holds them all.
+impl FromIterator<Self> for Bounds {
+    fn from_iter<I: IntoIterator<Item = Self>>(boxes: I) -> Self {
+        boxes.into_iter().fold(Self::EMPTY, Self::union)
+    }
+}

@@ -117,7 +117,7 @@ impl Scene {
 
     /// A world box round everything.
     pub fn bounds(&self) -> Bounds {
-        self.instances.iter().map(Instance::bounds).fold(Bounds::EMPTY, Bounds::union)
+        self.instances.iter().map(Instance::bounds).collect()
     }
 
     /// Makes this scene equal to `new`. Returns the instances that went and those that came.

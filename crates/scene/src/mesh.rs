@@ -61,7 +61,7 @@ impl Mesh {
                 Bounds::of(cluster.as_flattened().iter().map(|&i| positions[i as usize]))
             })
             .collect();
-        let union = |parts: &[Bounds]| parts.iter().copied().fold(Bounds::EMPTY, Bounds::union);
+        let union = |parts: &[Bounds]| parts.iter().copied().collect::<Bounds>();
         let groups: Vec<Bounds> = clusters.chunks(GROUP_SIZE).map(union).collect();
         Ok(Self { bounds: union(&groups), vertices, triangles, clusters, groups })
     }

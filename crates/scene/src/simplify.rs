@@ -52,7 +52,7 @@ struct Draft<'a> {
 /// A vertex moves only within its own cube of the grid. A flat surface stays in its plane and a
 /// straight rim on its line, and meshes that meet stay joined. What is thinner than a cell may vanish.
 pub fn simplify(meshes: &[Arc<Mesh>], cell: f32) -> Option<Vec<Mesh>> {
-    let bounds = meshes.iter().map(|mesh| mesh.bounds()).fold(Bounds::EMPTY, Bounds::union);
+    let bounds: Bounds = meshes.iter().map(|mesh| mesh.bounds()).collect();
     let mut grid = Grid { origin: bounds.min.into(), edge: cell, cells: Vec::new() };
     let cells_across = (bounds.max - bounds.min).max_element() / cell;
     if !(0.0..(1 << AXIS_BITS) as f32).contains(&cells_across) || !grid.halves(meshes) {

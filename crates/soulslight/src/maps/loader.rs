@@ -10,12 +10,12 @@ use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
 use soulslight_engine::Profile;
 use soulslight_formats::file_stem;
-use soulslight_scene::{Bounds, Material, Scene};
+use soulslight_scene::{Bounds, Material, Mesh, Scene};
 
 use super::{
     Missing, Model, Parts, Placement, Progress, Reach,
     levels::{Level, Levels},
-    model::{ModelFile, Piece, around},
+    model::{ModelFile, Piece},
     progress::Ticker,
     reach::Demand,
     surfaces::Surface,
@@ -177,7 +177,8 @@ impl Loader {
             let loaded = finest.and_then(|finest| {
                 let model = self.read(candidate)?;
                 // A model that has outgrown its stored box would otherwise hide itself.
-                candidate.bounds = candidate.bounds.union(around(&model.meshes));
+                candidate.bounds =
+                    candidate.bounds.union(model.meshes().map(Mesh::bounds).collect());
                 Some(self.bind(&model, finest, profile))
             });
             candidate.places.retain(|_| loaded.is_some());

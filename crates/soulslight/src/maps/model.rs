@@ -154,17 +154,14 @@ impl Model {
         let (pieces, meshes): (_, Vec<Arc<Mesh>>) =
             drawn.map(piece).collect::<std::result::Result<_, _>>()?;
         Ok(Self {
-            bounds: filled_in(flver.bounds).unwrap_or_else(|| around(&meshes)),
+            bounds: filled_in(flver.bounds)
+                .unwrap_or_else(|| meshes.iter().map(|mesh| mesh.bounds()).collect()),
             materials: flver.materials.iter().map(material).collect(),
             meshes,
             pieces,
             packages: Vec::new(),
         })
     }
-}
-
-pub(super) fn around(meshes: &[Arc<Mesh>]) -> Bounds {
-    meshes.iter().map(|mesh| mesh.bounds()).fold(Bounds::EMPTY, Bounds::union)
 }
 
 /// Nothing for a box that its writer left as a point, inside out or without end.

@@ -37,7 +37,7 @@ impl Dressed {
 }
 
 /// The parts of a map that were loaded.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Parts(pub(super) Vec<Dressed>);
 
 impl Parts {
