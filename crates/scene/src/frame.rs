@@ -17,6 +17,8 @@ pub struct Frame {
     pub exposure: f32,
     /// The light from straight above that stands in for the game's ambient volumes, in scene units.
     pub ambient: f32,
+    /// The share of `ambient` that pixels with no surface show.
+    pub sky_share: f32,
     /// Whether baked lights are added, as a second and diffuse-only set.
     pub baked: bool,
     /// Which passes draw the listed lights.
@@ -38,12 +40,24 @@ impl Frame {
         let (exposure, ambient) = (profile.exposure, 0.08 / profile.exposure);
         let PackSettings { atlas, time, origin, .. } = PackSettings::new(profile, view);
         let (baked, passes, sample) = (true, profile.passes, Sample::CENTER);
-        Self { profile, view, exposure, ambient, baked, passes, atlas, time, origin, sample }
+        Self {
+            profile,
+            view,
+            exposure,
+            ambient,
+            sky_share: 0.15,
+            baked,
+            passes,
+            atlas,
+            time,
+            origin,
+            sample,
+        }
     }
 
     /// The scene value of pixels that show no surface.
     pub fn sky(&self) -> f32 {
-        0.15 * self.ambient
+        self.sky_share * self.ambient
     }
 
     /// `[a, b]`, for the ambient light a × y + b on a surface whose normal has the world's +Y in it

@@ -74,14 +74,15 @@ fn a_map_is_drawn_by_its_name_its_layout_or_its_bank() {
 }
 
 #[test]
-fn a_map_has_four_times_the_stages_ambient_light_unless_told() {
+fn a_map_has_four_times_the_stages_ambient_light_under_the_same_sky_unless_told() {
     let folder = elden_ring();
-    let ambient = |geometry, ambient| {
+    let frame = |geometry, ambient| {
         let options = Options { geometry, ambient, backend: Backend::Cpu, ..Options::default() };
-        Preview::open(folder.path(BANK), &options).unwrap().frame().ambient
+        Preview::open(folder.path(BANK), &options).unwrap().frame()
     };
-    assert_eq!(ambient(None, None), 4.0 * ambient(Some(Geometry::Stage), None));
-    assert_eq!(ambient(None, Some(0.5)), 0.5);
+    let (map, stage) = (frame(None, None), frame(Some(Geometry::Stage), None));
+    assert_eq!((map.ambient, map.sky()), (4.0 * stage.ambient, stage.sky()));
+    assert_eq!(frame(None, Some(0.5)).ambient, 0.5);
 }
 
 #[test]

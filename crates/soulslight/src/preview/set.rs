@@ -167,7 +167,8 @@ impl Set {
     pub fn frame_for(&self, options: &Options) -> Frame {
         let frame = options.frame(self.profile, self.camera);
         let gain = if self.is_map && options.ambient.is_none() { MAP_AMBIENT } else { 1.0 };
-        Frame { ambient: frame.ambient * gain, ..frame }
+        // The sky stays as dark as ever, or walls would not stand out from it.
+        Frame { ambient: frame.ambient * gain, sky_share: frame.sky_share / gain, ..frame }
     }
 
     /// Brings `lights` up to date with the bank and the effects.
