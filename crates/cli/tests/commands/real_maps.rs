@@ -13,13 +13,31 @@ fn unpacked(name: &str) -> Vec<u8> {
     Dcx::parse(&read(name)).unwrap().unpack(1 << 30).unwrap()
 }
 
+/// From the head of a layout's sixth section. A section's last offset is that of the next.
+fn parts_declared(bytes: &[u8]) -> usize {
+    let word = |at: usize| u32::from_le_bytes(bytes[at..at + 4].try_into().unwrap()) as usize;
+    let sixth = (0..5).fold(0x10, |at, _| word(at + 8 + 8 * word(at + 4)));
+    word(sixth + 4) - 1
+}
+
 #[test]
 #[ignore = "needs SOULSLIGHT_CORPUS"]
 fn every_layout_texture_and_effect_is_read() {
     for (name, _) in sources(".msb.dcx") {
-        let layout = Layout::parse(&unpacked(&name)).unwrap();
+        let bytes = unpacked(&name);
+        let layout = Layout::parse(&bytes);
+        if name.starts_with("dark-souls-3") {
+            assert!(layout.is_err(), "{name} is another game's");
+            continue;
+        }
+        let layout = layout.unwrap();
         assert_eq!(layout.is_sekiro, name.starts_with("sekiro"));
-        assert!(layout.parts.len() > 100, "{name}");
+        assert_eq!(layout.parts.len(), parts_declared(&bytes), "{name}");
+        let is_empty_tile = name.ends_with("m60_32_41_00.msb.dcx");
+        assert!(
+            if is_empty_tile { layout.parts.is_empty() } else { layout.parts.len() > 100 },
+            "{name}"
+        );
     }
     for (name, _) in sources(".tpf.dcx") {
         for (texture, bytes) in Tpf::parse(&unpacked(&name)).unwrap().0 {
