@@ -12,7 +12,7 @@ use clap::{
 };
 use indicatif::{ProgressBar, ProgressStyle};
 use soulslight::{
-    Backend, DEMO, GameFolder, Geometry, Options, Preview,
+    Backend, Baked, DEMO, GameFolder, Geometry, Options, Preview, SaveOptions,
     engine::{Passes, Profile, lanes::SimdLevel, shadow::Atlas},
     glam::Vec3,
     maps::Progress,
@@ -47,9 +47,9 @@ pub struct FrameFlags {
     #[arg(long, ignore_case = true, help_heading = "Scene", value_parser = game())]
     game: Option<&'static Profile>,
 
-    /// Add the lights that the game has baked into its ambient volumes
-    #[arg(long, default_value = "on", ignore_case = true, action = clap::ArgAction::Set, help_heading = "Lighting", value_parser = one_of(SWITCH))]
-    baked: bool,
+    /// Baked light: as the game has it, none, or as if the edited bank were baked again
+    #[arg(long, default_value = "on", ignore_case = true, help_heading = "Lighting", value_parser = one_of(Baked::ALL))]
+    baked: Baked,
 
     /// The ambient stand-in, in scene units [default: dim]
     #[arg(long, value_name = "LEVEL", allow_negative_numbers = true, help_heading = "Lighting")]
@@ -95,7 +95,7 @@ pub struct FrameFlags {
     #[arg(long, value_name = "FACTOR", allow_negative_numbers = true, help_heading = "Camera")]
     exposure: Option<f32>,
 
-    /// What draws the frame. `auto` takes a hardware GPU if there is one, and otherwise the CPU
+    /// What draws the frame. `auto` is the CPU for a still, and a hardware GPU in the viewer
     #[arg(long, default_value = "auto", ignore_case = true, help_heading = "Machine", value_parser = one_of([("auto", Backend::Auto), ("cpu", Backend::Cpu), ("gpu", Backend::Gpu)]))]
     pub backend: Backend,
 
@@ -186,6 +186,23 @@ pub struct FolderFlags {
 impl FolderFlags {
     pub fn around(&self, input: &Path) -> soulslight::Result<GameFolder> {
         GameFolder::around(input, self.game_dir.as_deref(), self.mod_dir.as_deref())
+    }
+
+    pub fn for_writing(&self, input: &Path) -> soulslight::Result<GameFolder> {
+        GameFolder::for_writing(input, self.game_dir.as_deref(), self.mod_dir.as_deref())
+    }
+}
+
+#[derive(Args, Default)]
+pub struct SaveFlags {
+    /// Let the save replace one of the game's own files
+    #[arg(long)]
+    in_place: bool,
+}
+
+impl SaveFlags {
+    pub fn options(&self) -> SaveOptions {
+        SaveOptions { in_place: self.in_place, ..SaveOptions::default() }
     }
 }
 

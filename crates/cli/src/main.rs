@@ -57,6 +57,7 @@ fn command() -> Command {
                 input: input.clone(),
                 output: None,
                 bank_version: None,
+                save: Default::default(),
             })
         }
         [program] if soulslight_viewer::has_display() => {

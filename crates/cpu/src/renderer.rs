@@ -159,11 +159,16 @@ impl Renderer {
     /// # Panics
     /// If there is no G-buffer of the frame's view yet.
     pub fn place_lights(&mut self, lights: &[Light]) {
+        self.place_light_sets(lights, lights);
+    }
+
+    /// As [`Renderer::place_lights`], with the live lights of `lights` and the baked ones of `baked`.
+    pub fn place_light_sets(&mut self, lights: &[Light], baked: &[Light]) {
         assert!(*self.gbuffer.view() == self.frame.view, "rasterize after changing the view");
         let settings = self.frame.pack_settings();
         self.timings.pack = time(|| {
             self.listed.records.pack(lights, &settings, LightSet::Listed);
-            let baked = if self.frame.baked { lights } else { &[] };
+            let baked = if self.frame.baked { baked } else { &[] };
             self.baked.records.pack(baked, &settings, LightSet::Baked);
         });
         self.timings.organize = time(|| {

@@ -13,6 +13,8 @@ pub struct Profile {
     pub id: &'static str,
     /// The game's name.
     pub name: &'static str,
+    /// The version of its light banks.
+    pub bank_version: Version,
     /// The camera's near plane, in metres.
     pub near: f32,
     /// The pool of list entries holds this many for each tile.
@@ -38,6 +40,7 @@ impl Profile {
     pub const SEKIRO: Self = Self {
         id: "sekiro",
         name: "Sekiro",
+        bank_version: Version::SEKIRO,
         near: 0.08,
         entries_per_tile: 64,
         fades_with_distance: true,
@@ -64,6 +67,7 @@ impl Profile {
     pub const ELDEN_RING: Self = Self {
         id: "elden-ring",
         name: "Elden Ring",
+        bank_version: Version::ELDEN_RING,
         near: 0.05,
         entries_per_tile: 96,
         fades_with_distance: false,

@@ -118,9 +118,14 @@ impl Renderer {
     /// Packs `lights`, draws each shadow face that has changed, sorts the records into tiles and
     /// fills the two light targets.
     pub fn place_lights(&mut self, lights: &[Light]) -> Result<()> {
+        self.place_light_sets(lights, lights)
+    }
+
+    /// As [`Renderer::place_lights`], with the live lights of `lights` and the baked ones of `bake`.
+    pub fn place_light_sets(&mut self, lights: &[Light], bake: &[Light]) -> Result<()> {
         let ([listed, baked], settings) = (&mut self.records, self.frame.pack_settings());
         listed.pack(lights, &settings, LightSet::Listed);
-        baked.pack(if self.frame.baked { lights } else { &[] }, &settings, LightSet::Baked);
+        baked.pack(if self.frame.baked { bake } else { &[] }, &settings, LightSet::Baked);
         self.submit(
             |Self { frame, gpu, clock, assets, targets, shadows, lighting, records }, encoder| {
                 shadows.update(

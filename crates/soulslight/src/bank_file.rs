@@ -1,17 +1,22 @@
-//! Opening and saving light banks, in any of their forms.
+//! Opening light banks, in any of their forms.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError},
+};
 
 use soulslight_formats::{
     btl::Bank,
-    dcx::{Codec, Dcx, Header},
+    dcx::{Dcx, Header},
 };
 
 use crate::{
-    Error, Result,
+    Result,
+    batch::Expected,
     error::InFile,
-    files::{self, Worth},
-    gltf_lights, text,
+    files, gltf_lights,
+    text::{self, BYTE_ORDER_MARK, comments::Comment},
 };
 
 /// The word that stands for the built-in demo wherever a bank or a scene is expected.
@@ -58,6 +63,11 @@ impl Form {
             .map(|(_, form)| form)
     }
 
+    /// Whether the games read this form.
+    pub fn is_binary(self) -> bool {
+        matches!(self, Self::Btl | Self::Dcx)
+    }
+
     /// The form that a file's first bytes show. Git hands its drivers files with no telling name.
     pub(crate) fn shown_by(bytes: &[u8]) -> Option<Self> {
         let start = String::from_utf8_lossy(&bytes[..bytes.len().min(2048)]);
@@ -84,39 +94,15 @@ pub struct BankFile {
     pub form: Form,
     /// The header of the DCX that it came in, if any.
     pub wrapper: Option<Header>,
-}
-
-/// What a save did.
-#[derive(Debug, Clone, PartialEq, Eq, Default)]
-pub struct Saved {
-    /// The file.
-    pub path: PathBuf,
-    /// False if the file already held this bank, and was left alone.
-    pub written: bool,
-    /// Where the old file was copied to, if this save made that copy.
-    pub backup: Option<PathBuf>,
-    /// The codec that the bank had, if it had to be saved as `DFLT` instead.
-    pub replaced_codec: Option<Codec>,
-}
-
-impl std::fmt::Display for Saved {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        if !self.written {
-            return write!(out, "{} is already up to date", self.path.display());
-        }
-        write!(out, "wrote {}", self.path.display())?;
-        self.replaced_codec.iter().try_for_each(|codec| {
-            write!(out, " as DFLT, since {} cannot be written", codec.tag())
-        })?;
-        self.backup
-            .iter()
-            .try_for_each(|backup| write!(out, "; the old file is {}", backup.display()))
-    }
+    /// The file that it was opened from, and that file's bytes.
+    pub(crate) source: Option<(PathBuf, Arc<Vec<u8>>)>,
+    /// What each file that it was read from or saved to held then, by its real path.
+    seen: Arc<Mutex<HashMap<PathBuf, Expected>>>,
 }
 
 impl From<Bank> for BankFile {
     fn from(bank: Bank) -> Self {
-        Self { bank, form: Form::Btl, wrapper: None }
+        Self { bank, form: Form::Btl, wrapper: None, source: None, seen: Arc::default() }
     }
 }
 
@@ -127,7 +113,10 @@ impl BankFile {
         if path.as_os_str() == DEMO {
             return Ok(soulslight_scene::demo::bank().into());
         }
-        Self::from_bytes(&files::read(path, MAX_BANK_SIZE)?, path)
+        let bytes = Arc::new(files::read(path, MAX_BANK_SIZE)?);
+        let file = Self::from_bytes(&bytes, path)?;
+        file.remember(path, Expected::Bytes(bytes.clone()));
+        Ok(Self { source: Some((path.to_owned(), bytes)), ..file })
     }
 
     /// Reads a bank from the `bytes` of the file at `path`, which is used only as a name.
@@ -138,7 +127,8 @@ impl BankFile {
                 named.filter(|&form| form != Form::Dcx).or(shown).unwrap_or(Form::Btl)
             }
         };
-        let (text, mut wrapper) = (|| files::decode_text(bytes, path), None);
+        let text = || files::decode_text(bytes, path);
+        let mut wrapper = None;
         let bank = match form {
             Form::Btl => Bank::parse(bytes).in_file(path),
             Form::Dcx => {
@@ -146,91 +136,22 @@ impl BankFile {
                 wrapper = Some(dcx.header());
                 dcx.unpack(MAX_BANK_SIZE).and_then(|unpacked| Bank::parse(&unpacked)).in_file(path)
             }
-            Form::Toml => text::toml::read(&text()?).in_file(path),
-            Form::Json => text::json::read(&text()?).in_file(path),
+            Form::Toml => {
+                text::toml::read(text()?.trim_start_matches(BYTE_ORDER_MARK)).in_file(path)
+            }
+            Form::Json => {
+                text::json::read(text()?.trim_start_matches(BYTE_ORDER_MARK)).in_file(path)
+            }
             Form::Csv => text::csv::read(&text()?).in_file(path),
             Form::Gltf | Form::Glb => gltf_lights::read(bytes).in_file(path),
         };
-        Ok(Self { bank: bank?, form, wrapper })
+        Ok(Self { form, wrapper, ..Self::from(bank?) })
     }
 
-    /// Saves the bank in the form that the name asks for, or else in that of the bank that is there.
-    ///
-    /// The file is replaced in one step, and is left alone if it holds this bank already. The first
-    /// time that one is replaced, it is copied to `<name>.bak`; that copy is never replaced. A TOML
-    /// file keeps its comments.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<Saved> {
-        let path = path.as_ref();
-        let (unpacked, mut saved) = (
-            self.bank.to_bytes().in_file(path)?,
-            Saved { path: path.to_owned(), ..Saved::default() },
-        );
-        let old_bytes = path.is_file().then(|| files::read(path, MAX_BANK_SIZE)).transpose()?;
-        let old = old_bytes.as_ref().and_then(|bytes| Self::from_bytes(bytes, path).ok());
-        let named = Form::named_by(path);
-        let form = named.or(old.as_ref().map(|old| old.form)).ok_or_else(|| {
-            Error::file(
-                path,
-                "a bank's name must end in .btl, .btl.dcx, .toml, .json, .csv, .gltf or .glb",
-            )
-        })?;
-        if old.as_ref().is_some_and(|old| {
-            old.form == form && old.bank.to_bytes().is_ok_and(|bytes| bytes == unpacked)
-        }) {
-            return Ok(saved);
-        }
-
-        let bytes = match form {
-            Form::Btl => unpacked,
-            Form::Dcx => {
-                let header =
-                    self.wrapper.or(old.and_then(|old| old.wrapper)).unwrap_or(Header::DEFLATE);
-                saved.replaced_codec =
-                    Some(header.codec()).filter(|&codec| codec != Codec::Deflate);
-                header.pack(&unpacked).in_file(path)?
-            }
-            Form::Toml => {
-                match old_bytes.as_ref().and_then(|bytes| files::decode_text(bytes, path).ok()) {
-                    Some(old_text) => text::toml::update(&old_text, &self.bank).into(),
-                    None => text::toml::write(&self.bank).into(),
-                }
-            }
-            Form::Json => text::json::write(&self.bank).into(),
-            Form::Csv if files::name_ends_with(path, ".tsv") => {
-                return Err(Error::file(path, "sheets are written with commas; save it as .csv"));
-            }
-            Form::Csv => text::csv::write(&self.bank),
-            Form::Gltf | Form::Glb if old_bytes.as_deref().is_some_and(gltf_lights::has_meshes) => {
-                let problem = "it has meshes, which saving a bank over it would lose; save under another name";
-                return Err(Error::file(path, problem));
-            }
-            Form::Gltf | Form::Glb => gltf_lights::write(&self.bank, form == Form::Glb),
-        };
-        if bytes.len() > MAX_BANK_SIZE {
-            return Err(Error::file(
-                path,
-                format!(
-                    "it would be past the limit of {MAX_BANK_SIZE} bytes, and could not be read back"
-                ),
-            ));
-        }
-        match old_bytes {
-            Some(old) if old == bytes => return Ok(saved),
-            // A file with no bank's name is git's scratch copy, whose original git has.
-            Some(old) if named.is_some() => {
-                let backup = files::with_ending(path, ".bak");
-                if !backup.try_exists().in_file(&backup)? {
-                    files::write(&backup, &old, Worth::Precious)?;
-                    let permissions = path.metadata().in_file(path)?.permissions();
-                    // Some disks have no permissions to set.
-                    _ = std::fs::set_permissions(&backup, permissions);
-                    saved.backup = Some(backup);
-                }
-            }
-            _ => {}
-        }
-        files::write(path, &bytes, Worth::Precious)?;
-        Ok(Saved { written: true, ..saved })
+    /// This file with another `bank` in it.
+    pub fn with_bank(&self, bank: Bank) -> Self {
+        let (source, seen) = (self.source.clone(), self.seen.clone());
+        Self { bank, form: self.form, wrapper: self.wrapper, source, seen }
     }
 
     /// The file that a bank is converted to when no other is named: `<name>.toml` for the game's
@@ -241,5 +162,29 @@ impl BankFile {
             (_, Some(Form::Btl | Form::Dcx)) => path.with_extension(""),
             _ => path.with_extension("btl.dcx"),
         }
+    }
+
+    /// The user's own words in the file that it was opened from, if that has this `form`.
+    pub(crate) fn comments(&self, form: Form) -> Vec<Comment> {
+        let source = self.source.as_ref().filter(|_| self.form == form);
+        match (form, source.and_then(|(path, bytes)| files::decode_text(bytes, path).ok())) {
+            (Form::Toml, Some(text)) => {
+                text::toml::comments(text.trim_start_matches(BYTE_ORDER_MARK))
+            }
+            (Form::Csv, Some(text)) => text::csv::comments(&text),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Notes what a later save must still find at `path`.
+    pub(crate) fn remember(&self, path: &Path, contents: Expected) {
+        let mut seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
+        seen.insert(files::real_path(path), contents);
+    }
+
+    /// What was last seen at `path`.
+    pub(crate) fn recall(&self, path: &Path) -> Option<Expected> {
+        let seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
+        seen.get(&files::real_path(path)).cloned()
     }
 }

@@ -9,7 +9,9 @@ use std::{
 use soulslight_formats::btl::Bank;
 
 use crate::{
-    BankFile, DEMO, Error, GameFolder, Options, Preview, Result, Saved,
+    BankFile, DEMO, Error, GameFolder, Options, Preview, Result, SaveOptions, Saved,
+    bank_folder::named_bank,
+    batch::Expected,
     edit::{Finding, lint},
 };
 
@@ -29,9 +31,11 @@ pub enum Outside {
 #[derive(Debug)]
 pub struct Document {
     path: Option<PathBuf>,
-    game_dir: Option<PathBuf>,
-    /// `None` once the user has named the very file to save into.
-    mod_dir: Option<PathBuf>,
+    folder: GameFolder,
+    /// Whether the user has named the very file to save into, so that the mod folder has no say.
+    is_named: bool,
+    /// The game's file that the user has agreed to replace.
+    permitted: Option<PathBuf>,
     /// What the file last held, and how.
     saved: BankFile,
     bank: Arc<Bank>,
@@ -50,38 +54,33 @@ fn same(a: &Bank, b: &Bank) -> bool {
 impl Document {
     /// The bank of a `preview` that was opened with `options`. The demo and a rig have no file.
     pub fn of(preview: &Preview, options: &Options) -> Result<Self> {
-        let path = Some(preview.path()).filter(|path| path.as_os_str() != DEMO && path.is_file());
-        let saved = path.map_or_else(|| Ok(preview.bank().clone().into()), BankFile::open)?;
+        let (game_dir, mod_dir) = (options.game_dir.as_deref(), options.mod_dir.as_deref());
+        let folder = GameFolder::for_writing(preview.path(), game_dir, mod_dir)?;
+        let file = Some(preview.path()).filter(|path| path.as_os_str() != DEMO && path.is_file());
+        let saved = file.map_or_else(|| Ok(preview.bank().clone().into()), BankFile::open)?;
+        let new = || Some(folder.new_bank(named_bank(preview.path())?)?.0);
+        let path = file.map(Path::to_owned).or_else(new);
         let bank = Arc::new(saved.bank.clone());
-        let mut document = Self {
-            path: path.map(Path::to_owned),
-            game_dir: options.game_dir.clone(),
-            mod_dir: options.mod_dir.clone(),
+        let own = match &path {
+            Some(path) => match folder.shipped_bank(path)? {
+                None if folder.is_game_file(path) => Some(bank.clone()),
+                shipped => shipped.map(Arc::new),
+            },
+            None => None,
+        };
+        Ok(Self {
+            path,
+            folder,
+            is_named: false,
+            permitted: None,
             saved,
             opened: bank.clone(),
             bank,
-            own: None,
+            own,
             earlier: VecDeque::new(),
             later: Vec::new(),
             outside: None,
-        };
-        if let Some(path) = path {
-            let folder = document.folder(path)?;
-            document.own = match folder.original_of(path) {
-                Some(own) => Some(Arc::new(BankFile::open(own)?.bank)),
-                // The game's own file, which the mod does not have yet.
-                None => document
-                    .destination()
-                    .filter(|to| !to.exists())
-                    .map(|_| document.opened.clone()),
-            };
-        }
-        Ok(document)
-    }
-
-    /// Listed afresh, since files come and go while a document is open.
-    fn folder(&self, path: &Path) -> Result<GameFolder> {
-        GameFolder::around(path, self.game_dir.as_deref(), self.mod_dir.as_deref())
+        })
     }
 
     /// The bank as edited, in its own frame. Each change makes a new `Arc`.
@@ -97,9 +96,15 @@ impl Document {
     /// The file that [`Document::save`] writes: the mod's, for a file of a game with a mod over it.
     pub fn destination(&self) -> Option<PathBuf> {
         let path = self.path()?;
-        let in_mod =
-            self.mod_dir.as_ref().and_then(|_| self.folder(path).ok()?.destination_of(path).ok());
+        // Files come and go while a document is open.
+        self.folder.refresh();
+        let in_mod = self.folder.destination_of(path).ok().filter(|_| !self.is_named);
         Some(in_mod.unwrap_or_else(|| path.to_owned()))
+    }
+
+    /// The mod folder, if the first save will start a new mod there.
+    pub fn new_mod(&self) -> Option<&Path> {
+        self.folder.mod_dir().filter(|_| self.folder.mod_is_new())
     }
 
     /// The game's own copy of the bank, if this is a mod's.
@@ -114,7 +119,10 @@ impl Document {
 
     /// What `check` finds in it.
     pub fn findings(&self) -> Vec<Finding> {
-        lint(&self.bank, self.own.as_deref())
+        match &self.path {
+            Some(path) => self.folder.findings(path, &self.bank, self.own.as_deref()),
+            None => lint(&self.bank, None),
+        }
     }
 
     /// Whether it differs from what was last read or saved.
@@ -165,13 +173,16 @@ impl Document {
     /// Reads the file again, and returns whether it took a new bank from it, as a step that can be
     /// undone. With unsaved edits or a broken file it takes nothing: see [`Document::outside`].
     pub fn reload(&mut self) -> bool {
-        let Some(path) = self.destination().filter(|to| to.exists()).or(self.path.clone()) else {
+        // A map's first bank has a path before it has a file.
+        let read = self.path.clone().filter(|path| path.exists() || self.saved.source.is_some());
+        let Some(path) = self.destination().filter(|to| to.exists()).or(read) else {
             return false;
         };
         self.outside = None;
         match BankFile::open(&path) {
             Err(error) => self.outside = Some(Outside::Broken(error.to_string())),
-            Ok(file) if same(&file.bank, &self.saved.bank) => {}
+            // Only its comments can have changed.
+            Ok(file) if same(&file.bank, &self.saved.bank) => self.saved = file,
             Ok(file) if self.is_edited() && !same(&file.bank, &self.bank) => {
                 self.outside = Some(Outside::Changed(Arc::new(file.bank)));
             }
@@ -193,33 +204,49 @@ impl Document {
         }
     }
 
-    /// Saves to [`Document::destination`], unless another program has changed what is there.
+    /// Saves to [`Document::destination`], unless another program has changed what is there, or it
+    /// is one of the game's own files and that was not [permitted](Document::permit).
     pub fn save(&mut self) -> Result<Saved> {
         self.reload();
-        match self.destination() {
-            Some(path) if self.outside.is_some() && path.exists() => {
-                Err(Error::file(&path, "it was not saved, because another program has changed it"))
-            }
-            _ => self.overwrite(),
+        let path = self.file_to_save()?;
+        if self.outside.is_some() && path.exists() {
+            return Err(Error::Changed { path });
         }
+        if self.saved.recall(&path).is_none() {
+            self.saved.remember(&path, Expected::Absent);
+        }
+        self.write(path, false)
     }
 
-    /// Saves to [`Document::destination`], whatever is there.
+    /// Saves to [`Document::destination`], whatever another program has made of it.
     pub fn overwrite(&mut self) -> Result<Saved> {
-        let no_file = || Error::Request("this bank has no file yet; name one".into());
-        self.write(self.destination().ok_or_else(no_file)?)
+        self.write(self.file_to_save()?, true)
     }
 
     /// Saves in the form that `path` names. That is its file from then on.
     pub fn save_as(&mut self, path: &Path) -> Result<Saved> {
-        let saved = self.write(path.to_owned())?;
-        self.mod_dir = None;
+        let saved = self.write(path.to_owned(), false)?;
+        self.is_named = true;
         Ok(saved)
     }
 
-    fn write(&mut self, path: PathBuf) -> Result<Saved> {
-        let file = BankFile { bank: Bank::clone(&self.bank), ..self.saved.clone() };
-        let saved = file.save(&path)?;
+    /// Lets later saves replace `path`, which is one of the game's own files.
+    pub fn permit(&mut self, path: &Path) {
+        self.permitted = Some(path.to_owned());
+    }
+
+    fn file_to_save(&self) -> Result<PathBuf> {
+        self.destination()
+            .ok_or_else(|| Error::Request("this bank has no file yet; name one".into()))
+    }
+
+    fn write(&mut self, path: PathBuf, overwrite: bool) -> Result<Saved> {
+        let in_place = self.permitted.as_ref() == Some(&path);
+        if !in_place && self.folder.is_game_file(&path) {
+            return Err(Error::GameFile { path });
+        }
+        let file = self.saved.with_bank(Bank::clone(&self.bank));
+        let saved = file.save_with(&path, SaveOptions { in_place, overwrite })?;
         (self.path, self.saved, self.outside) = (Some(path), file, None);
         Ok(saved)
     }

@@ -16,6 +16,46 @@ pub enum Error {
         /// What is wrong, and where in it.
         cause: Box<dyn std::error::Error + Send + Sync>,
     },
+    /// A save would replace one of the game's own files, and was not told that it may.
+    #[error(
+        "{}: it is one of the game's own files; save into a mod with --mod-dir, or give \
+         --in-place to replace it",
+        path.display()
+    )]
+    GameFile {
+        /// The file.
+        path: PathBuf,
+    },
+    /// Another program saved a file after it was read, so saving over it would lose that work.
+    #[error("{}: it was not saved, because another program has changed it", path.display())]
+    Changed {
+        /// The file.
+        path: PathBuf,
+    },
+    /// A save would replace a file that cannot be read as a bank.
+    #[error("{cause}; a file that is not a bank is never replaced, so mend it or delete it first")]
+    NotABank {
+        /// The file.
+        path: PathBuf,
+        /// Why it cannot be read.
+        cause: Box<Self>,
+    },
+    /// An edit of several banks failed for this reason, and left all of them as they were.
+    #[error("{0}; no bank was changed")]
+    NoneChanged(Box<Self>),
+    /// A save of several files failed, and not all of those before it could be put back.
+    #[error(
+        "{first}; {} and the files before it keep the edit, since it cannot be put back: {cause}",
+        path.display()
+    )]
+    HalfSaved {
+        /// The last file that keeps the edit.
+        path: PathBuf,
+        /// Why it could not be put back.
+        cause: std::io::Error,
+        /// Why the save failed.
+        first: Box<Self>,
+    },
     /// The GPU cannot be had, or cannot draw this.
     #[error("{0}")]
     Gpu(String),

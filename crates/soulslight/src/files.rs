@@ -1,11 +1,12 @@
-//! Reading within a limit, and writing all or nothing.
+//! Reading files within a limit.
 
 use std::{
-    fs::{self, File},
-    io::{self, Read, Seek, SeekFrom, Write},
+    fs::File,
+    io::{self, Read, Seek, SeekFrom},
     ops::Range,
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
+    time::{Duration, Instant},
 };
 
 use soulslight_formats::{Source, binder::Binder, dcx};
@@ -15,7 +16,7 @@ use crate::{Error, Result, error::InFile};
 /// The whole file, unless it is longer than `limit` bytes.
 pub(crate) fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let too_long = || Error::file(path, format!("it is larger than the limit of {limit} bytes"));
-    let file = File::open(path).in_file(path)?;
+    let file = patiently(|| File::open(path)).in_file(path)?;
     let length = file.metadata().in_file(path)?.len();
     if length > limit as u64 {
         return Err(too_long());
@@ -37,7 +38,7 @@ pub(crate) fn read_unpacked(path: &Path, limit: usize) -> Result<Vec<u8>> {
 
 /// A file to be read a part at a time.
 pub(crate) fn open(path: &Path) -> Result<Box<dyn Source>> {
-    let file = File::open(path).in_file(path)?;
+    let file = patiently(|| File::open(path)).in_file(path)?;
     let metadata = file.metadata().in_file(path)?;
     if !metadata.is_file() {
         return Err(Error::file(path, "it is not a plain file"));
@@ -77,12 +78,14 @@ impl Source for OpenFile {
 
 /// The whole file as text: UTF-8, or what its byte-order mark says.
 pub(crate) fn read_text(path: &Path, limit: usize) -> Result<String> {
-    Ok(decode_text(&read(path, limit)?, path)?.into_owned())
+    Ok(decode_text(&read(path, limit)?, path)?.trim_start_matches('\u{FEFF}').into())
 }
 
+/// `bytes` as text that still has its byte-order mark.
 pub(crate) fn decode_text<'a>(bytes: &'a [u8], path: &Path) -> Result<std::borrow::Cow<'a, str>> {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => Ok(text),
+    let encoding = encoding_rs::Encoding::for_bom(bytes).map_or(encoding_rs::UTF_8, |it| it.0);
+    match encoding.decode_without_bom_handling(bytes) {
+        (text, false) => Ok(text),
         _ => Err(Error::file(
             path,
             "it is not UTF-8 text; save it again as UTF-8 (in Excel, as \"CSV UTF-8\")",
@@ -95,6 +98,16 @@ pub(crate) fn name_ends_with(path: &Path, ending: &str) -> bool {
     path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().ends_with(ending))
 }
 
+/// One spelling for every way to `path`: absolute, and through links as far as it exists.
+pub(crate) fn real_path(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let real = |start: &Path| {
+        let rest = path.strip_prefix(start).ok()?;
+        Some(std::fs::canonicalize(start).ok()?.iter().chain(rest).collect())
+    };
+    path.ancestors().find_map(real).unwrap_or_else(|| path.clone())
+}
+
 /// `path` with `ending` added to its whole name.
 pub(crate) fn with_ending(path: &Path, ending: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
@@ -102,43 +115,45 @@ pub(crate) fn with_ending(path: &Path, ending: &str) -> PathBuf {
     name.into()
 }
 
-/// How much a file is worth.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Worth {
-    /// A user's work: it is on the disk before it takes the old file's place.
-    Precious,
-    /// It can be made again, so a power cut may cost it.
-    Derived,
+/// How long to wait for another program to let go of a file.
+const PATIENCE: Duration = Duration::from_millis(1500);
+
+/// Runs `attempt` again for a moment while it fails as it does when another program holds the file
+/// open. A virus scanner soon lets go, and Excel does not.
+pub(crate) fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    // Windows: access denied, which a rename onto an open file gives; a sharing or a lock
+    // violation; and a file that is mapped into memory.
+    let is_held = |error: &io::Error| {
+        error.kind() == io::ErrorKind::ResourceBusy
+            || cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32 | 33 | 1224))
+    };
+    let start = Instant::now();
+    loop {
+        match attempt() {
+            Err(error) if is_held(&error) && start.elapsed() < PATIENCE => {
+                std::thread::sleep(Duration::from_millis(50));
+            }
+            Err(error) if is_held(&error) => {
+                let advice = "another program, such as Excel or a virus scanner, probably holds \
+                              it open; close it there and try again";
+                return Err(io::Error::new(error.kind(), format!("{advice} ({error})")));
+            }
+            outcome => return outcome,
+        }
+    }
 }
 
-/// Replaces the file in one step, so that a failure leaves the old one whole.
-pub(crate) fn write(path: &Path, bytes: &[u8], worth: Worth) -> Result<()> {
-    let replace = || -> io::Result<()> {
-        // Through a link, not over it.
-        let target = fs::canonicalize(path).or_else(|error| match path.is_symlink() {
-            true => Err(io::Error::other(format!("it is a broken link ({error})"))),
-            false => std::path::absolute(path),
-        })?;
-        let folder = target.parent().ok_or(io::ErrorKind::IsADirectory)?;
-        let old = fs::metadata(&target).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            return Err(io::Error::other("it is not a plain file"));
-        }
-        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
-        }
-        fs::create_dir_all(folder)?;
-        // A plain create, for the permissions that any new file would get.
-        let mut draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-        draft.as_file_mut().write_all(bytes)?;
-        if let Some(old) = old {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        if worth == Worth::Precious {
-            draft.as_file().sync_all()?;
-        }
-        // Not `persist`, which cannot take Windows' long paths.
-        fs::rename(draft.into_temp_path(), &target)
-    };
-    replace().map_err(|cause| Error::file(path, format!("it cannot be written: {cause}")))
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_is_held_open_is_tried_again_and_then_its_cause_is_named() {
+        let mut outcomes = [Err(io::ErrorKind::ResourceBusy.into()), Ok(7)].into_iter();
+        assert_eq!(patiently(|| outcomes.next().unwrap()).unwrap(), 7);
+        let held = patiently::<()>(|| Err(io::ErrorKind::ResourceBusy.into())).unwrap_err();
+        assert!(held.to_string().contains("Excel"));
+        let mut outcomes = [Err(io::ErrorKind::NotFound.into()), Ok(7)].into_iter();
+        assert!(patiently(|| outcomes.next().unwrap()).is_err());
+    }
 }

@@ -7,13 +7,9 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use crate::{Error, Result};
+use soulslight_engine::Profile;
 
-/// The folders at the top of either game that hold what we read.
-const TOP_FOLDERS: [&str; 9] =
-    ["map", "material", "mtd", "shader", "asset", "obj", "sfx", "parts", "chr"];
-/// No file that we read lies deeper than `map/m10/m10_00_00_00/`.
-const MAX_DEPTH: usize = 3;
+use crate::{Error, Result, files, install};
 
 /// A folder's entries by their names in lower case.
 type Listing = BTreeMap<String, PathBuf>;
@@ -25,64 +21,131 @@ type Listing = BTreeMap<String, PathBuf>;
 pub struct GameFolder {
     mod_dir: Option<PathBuf>,
     game_dir: Option<PathBuf>,
+    /// Whether `game_dir` is only the folder that an input lies in, which could as well be a mod.
+    game_is_guessed: bool,
+    mod_is_new: bool,
     listings: Mutex<HashMap<PathBuf, Arc<Listing>>>,
 }
 
 impl GameFolder {
     /// A game, a mod, both or neither. `game_dir` may also be the folder that holds `Game`.
+    ///
+    /// It is an error if either is not what it is named as, or if they are of different games.
     pub fn new(game_dir: Option<&Path>, mod_dir: Option<&Path>) -> Result<Self> {
-        // A mod folder is made when something is first saved into it.
-        let mod_in_the_way = mod_dir.filter(|path| {
-            path.exists()
-                || !std::path::absolute(path)
-                    .is_ok_and(|path| path.parent().is_some_and(Path::is_dir))
-        });
-        if let Some(wrong) =
-            [game_dir, mod_in_the_way].into_iter().flatten().find(|path| !path.is_dir())
-        {
-            return Err(Error::file(wrong, "there is no such folder"));
-        }
-        let mut folder = Self { mod_dir: mod_dir.map(Path::to_owned), ..Self::default() };
-        folder.game_dir = game_dir.map(|dir| {
-            folder
-                .listing(dir)
-                .get("game")
-                .filter(|inner| inner.is_dir())
-                .map_or(dir, |inner| inner)
-                .to_owned()
-        });
-        Ok(folder)
+        Self::open(None, game_dir, mod_dir, false)
     }
 
-    /// The same, where the game or mod folder that `file` lies in stands for one that is not given.
+    /// As [`GameFolder::new`], but the game or mod folder that `file` lies in stands for one that is
+    /// not given.
     pub fn around(file: &Path, game_dir: Option<&Path>, mod_dir: Option<&Path>) -> Result<Self> {
-        let mut folder = Self::new(game_dir, mod_dir)?;
-        let top = Self::split(file).map(|(top, _)| top).or(file.is_dir().then(|| file.to_owned()));
-        if let Some(top) = top.filter(|_| file.exists() && folder.relative(file).is_none()) {
-            if folder.game_dir.is_none() { &mut folder.game_dir } else { &mut folder.mod_dir }
-                .get_or_insert(top);
-        }
-        Ok(folder)
+        Self::open(Some(file), game_dir, mod_dir, false)
     }
 
-    /// The top of the game or mod folder that `file` seems to lie in, and its path from there.
-    pub fn split(file: &Path) -> Option<(PathBuf, PathBuf)> {
-        let file = std::path::absolute(file).ok()?;
-        let is_top = |folder: &&Path| {
-            folder
-                .file_name()
-                .is_some_and(|name| TOP_FOLDERS.iter().any(|top| name.eq_ignore_ascii_case(top)))
+    /// As [`GameFolder::around`], but `mod_dir` may be a new mod, which the first save starts.
+    pub fn for_writing(
+        file: &Path,
+        game_dir: Option<&Path>,
+        mod_dir: Option<&Path>,
+    ) -> Result<Self> {
+        Self::open(Some(file), game_dir, mod_dir, true)
+    }
+
+    fn open(
+        file: Option<&Path>,
+        game_dir: Option<&Path>,
+        mod_dir: Option<&Path>,
+        may_start_mod: bool,
+    ) -> Result<Self> {
+        let mut folder = Self {
+            game_dir: game_dir.map(install::game_root).transpose()?,
+            mod_is_new: mod_dir.map_or(Ok(false), |dir| install::check_mod(dir, may_start_mod))?,
+            mod_dir: mod_dir.map(Path::to_owned),
+            ..Self::default()
         };
-        let top = file.ancestors().take(MAX_DEPTH + 1).find(is_top)?.parent()?;
-        Some((top.to_owned(), file.strip_prefix(top).ok()?.to_owned()))
+        if let Some(file) = file.filter(|file| file.exists()) {
+            folder.take_in(file);
+        }
+        let Some((mod_dir, game_dir)) = folder.mod_dir().zip(folder.game_dir()) else {
+            return Ok(folder);
+        };
+        if files::real_path(mod_dir) == files::real_path(game_dir) {
+            return Err(Error::file(mod_dir, "it is the game's own folder, not a mod's"));
+        }
+        match (install::game_of(mod_dir), install::game_of(game_dir)) {
+            (Some(modded), Some(game)) if modded != game => {
+                let (game, mod_dir, modded) = (game.name, mod_dir.display(), modded.name);
+                Err(Error::file(
+                    game_dir,
+                    format!("it holds {game}, and {mod_dir} is a mod of {modded}"),
+                ))
+            }
+            _ => Ok(folder),
+        }
+    }
+
+    /// Takes the folder that `file` lies in for the game or the mod, if that is not given.
+    fn take_in(&mut self, file: &Path) {
+        let top = install::split(file).map(|(top, _)| top);
+        let Some(top) = top.or_else(|| std::path::absolute(file).ok().filter(|it| it.is_dir()))
+        else {
+            return;
+        };
+        let is_install = install::is_install(&top);
+        if self.game_dir.is_none() && !is_install {
+            self.game_dir = install::install_above(&top);
+        }
+        if self.roots().any(|root| files::real_path(root).starts_with(files::real_path(&top)))
+            && !is_install
+            || self.relative(file).is_some()
+        {
+            return;
+        }
+        if self.game_dir.is_none() {
+            self.game_is_guessed = !is_install && self.mod_dir.is_none();
+            self.game_dir = Some(top);
+        } else if self.mod_dir.is_none() && !is_install {
+            self.mod_dir = Some(top);
+        }
+    }
+
+    /// Whether the mod folder has no files of a mod yet.
+    pub fn mod_is_new(&self) -> bool {
+        self.mod_is_new
+    }
+
+    /// The game that the folders are for, if what they hold shows that.
+    pub fn game(&self) -> Option<&'static Profile> {
+        self.roots().rev().find_map(install::game_of)
+    }
+
+    /// Whether `path` is one of the game's own banks, or would be if it were there.
+    pub fn is_game_file(&self, path: &Path) -> bool {
+        let own = self.known_game_dir().map(files::real_path);
+        install::lies_in_game(path, |top| {
+            install::is_install(top) || Some(files::real_path(top)) == own
+        })
+    }
+
+    /// The game folder, unless it could as well be a mod.
+    pub(crate) fn known_game_dir(&self) -> Option<&Path> {
+        self.game_dir().filter(|_| !self.game_is_guessed)
+    }
+
+    /// Makes it see the files that have come and gone since it listed their folders.
+    pub fn refresh(&self) {
+        self.listings.lock().unwrap_or_else(PoisonError::into_inner).clear();
     }
 
     /// The path of `file` from the top of the mod or the game, if it is in either.
     pub fn relative(&self, file: &Path) -> Option<PathBuf> {
         let under = |whole: fn(&Path) -> io::Result<PathBuf>| {
             let file = whole(file).ok()?;
-            self.roots()
-                .find_map(|root| Some(file.strip_prefix(whole(root).ok()?).ok()?.to_owned()))
+            // A folder such as `Game/mod` lies in the game's, and is no part of it.
+            let top = install::split(&file).map(|(top, _)| top);
+            let top = top.unwrap_or_else(|| file.clone());
+            let is_own = |root: &PathBuf| root.starts_with(&top);
+            let roots = self.roots().filter_map(|root| whole(root).ok()).filter(is_own);
+            roots.into_iter().find_map(|root| Some(file.strip_prefix(root).ok()?.to_owned()))
         };
         // A folder of the game may be a link to another disk.
         let as_written = || {
@@ -108,12 +171,34 @@ impl GameFolder {
         self.mod_dir().into_iter().chain(self.game_dir())
     }
 
-    /// The file at `relative`, such as `mtd/allmaterialbnd.mtdbnd`, with `.dcx` or without.
+    /// The file that the game would load for `relative`, such as `mtd/allmaterialbnd.mtdbnd`, with
+    /// `.dcx` or without.
     pub fn find(&self, relative: &str) -> Option<PathBuf> {
-        self.roots().find_map(|root| {
-            self.find_under(root, &format!("{relative}.dcx"))
-                .or_else(|| self.find_under(root, relative))
-        })
+        let modded = self.mod_dir().and_then(|root| self.find_packed_or_not(root, relative));
+        modded.filter(|path| self.is_served(path)).or_else(|| self.find_in_game(relative))
+    }
+
+    /// The game's own file for `relative`, with `.dcx` or without.
+    pub fn find_in_game(&self, relative: &str) -> Option<PathBuf> {
+        self.find_packed_or_not(self.game_dir()?, relative)
+    }
+
+    fn find_packed_or_not(&self, root: &Path, relative: &str) -> Option<PathBuf> {
+        self.find_under(root, &format!("{relative}.dcx"))
+            .or_else(|| self.find_under(root, relative))
+    }
+
+    /// Whether a mod loader would give the game this file of a mod. It does so only under the
+    /// game's exact name, which ends in `.dcx` for all that we read but split binders.
+    pub(crate) fn is_served(&self, path: &Path) -> bool {
+        let is_loose_in_game = || {
+            let relative = install::split(path)?.1;
+            let own =
+                self.find_packed_or_not(self.known_game_dir()?, &relative.to_string_lossy())?;
+            Some(!files::name_ends_with(&own, ".dcx"))
+        };
+        [".dcx", "bhd", "bdt"].iter().any(|ending| files::name_ends_with(path, ending))
+            || is_loose_in_game() == Some(true)
     }
 
     /// What is at exactly `relative` under one root, but for letter case.
@@ -127,9 +212,12 @@ impl GameFolder {
     /// The files in the folder at `relative` whose names end in `ending` or that and `.dcx`, by name.
     pub fn list(&self, relative: &str, ending: &str) -> Vec<PathBuf> {
         let mut found = BTreeMap::new();
-        for folder in self.roots().rev().filter_map(|root| self.find_under(root, relative)) {
+        for root in self.roots().rev() {
+            let Some(folder) = self.find_under(root, relative) else { continue };
             for (name, path) in self.listing(&folder).iter() {
-                if let Some(stem) = name.strip_suffix(".dcx").unwrap_or(name).strip_suffix(ending) {
+                if let Some(stem) = name.strip_suffix(".dcx").unwrap_or(name).strip_suffix(ending)
+                    && (Some(root) == self.game_dir() || self.is_served(path))
+                {
                     found.insert(stem.to_owned(), path.clone());
                 }
             }
@@ -137,27 +225,21 @@ impl GameFolder {
         found.into_values().collect()
     }
 
-    /// The error for a game that lacks `what`, which says so if it is still in its archives.
+    /// The names in the folder at `relative` of the mod and of the game, in lower case.
+    pub(crate) fn names_in(&self, relative: &str) -> Vec<String> {
+        let folders = self.roots().filter_map(|root| self.find_under(root, relative));
+        folders.flat_map(|folder| Vec::from_iter(self.listing(&folder).keys().cloned())).collect()
+    }
+
+    /// The error for a game that has none of a kind of thing, such as no map at all.
     pub(crate) fn lacks(&self, what: &str) -> Error {
-        let packed = |root: &&Path| {
-            ["data0.bhd", "data1.bhd"]
-                .iter()
-                .any(|archive| self.find_under(root, archive).is_some())
-        };
-        match (self.roots().find(packed), self.roots().last()) {
-            (Some(root), _) => Error::file(
-                root,
-                format!(
-                    "it has no {what}, because the game is still packed in its Data archives; unpack it with UXM Selective Unpacker first"
-                ),
-            ),
-            (None, Some(root)) => Error::file(
-                root,
-                format!(
-                    "it has no {what}; name the unpacked game's own folder, which holds its executable"
-                ),
-            ),
-            (None, None) => Error::Request(format!(
+        match self.roots().last() {
+            Some(root) if install::has_archives(root) => install::still_packed(root, what),
+            Some(root) => {
+                let advice = "name the unpacked game's own folder, which holds its executable";
+                Error::file(root, format!("it has no {what}; {advice}"))
+            }
+            None => Error::Request(format!(
                 "there is nowhere to look for a {what}; name the unpacked game with --game-dir"
             )),
         }

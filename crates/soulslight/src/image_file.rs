@@ -1,16 +1,25 @@
 //! Writing pictures.
 
-use std::{io::Cursor, path::Path};
+use std::{
+    fs::File,
+    io::{BufReader, Cursor},
+    path::{Path, PathBuf},
+};
 
 use exr::prelude::{Encoding, Layer, LayerAttributes, SpecificChannels, Vec2, WritableImage};
 use png::{BitDepth, ColorType};
 use soulslight_scene::Image;
 
-use crate::{
-    Error, Result,
-    error::InFile,
-    files::{self, Worth},
-};
+use crate::{Error, Result, batch, error::InFile, files};
+
+/// The text chunk by which we know our own PNG files.
+const SOFTWARE: [&str; 2] = ["Software", "soulslight"];
+
+/// The endings that say what form an input has, and are no part of its own name.
+const INPUT_ENDINGS: [&str; 15] = [
+    "dcx", "btl", "toml", "json", "csv", "tsv", "gltf", "glb", "msb", "flver", "geombnd", "objbnd",
+    "mapbnd", "partsbnd", "chrbnd",
+];
 
 /// The kinds of file that a picture is saved as.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,47 +41,74 @@ impl ImageFormat {
     }
 }
 
+/// The PNG file in the current folder for a picture of `input`, when the user names none. It is an
+/// error if a file that soulslight did not draw has that name, such as the input's own texture.
+pub fn picture_name(input: &Path) -> Result<PathBuf> {
+    let mut name = PathBuf::from(input.file_name().unwrap_or(input.as_os_str()));
+    while name
+        .extension()
+        .is_some_and(|it| INPUT_ENDINGS.iter().any(|own| it.eq_ignore_ascii_case(own)))
+    {
+        name.set_extension("");
+    }
+    let path = files::with_ending(&name, ".png");
+    if path.exists() && !is_ours(&path) {
+        let problem = "soulslight did not draw it, so it is not replaced; name the picture with -o";
+        return Err(Error::file(&path, problem));
+    }
+    Ok(path)
+}
+
+fn is_ours(path: &Path) -> bool {
+    let read = |file| png::Decoder::new(BufReader::new(file)).read_info().ok();
+    File::open(path).ok().and_then(read).is_some_and(|png| {
+        png.info().uncompressed_latin1_text.iter().any(|it| [&it.keyword, &it.text] == SOFTWARE)
+    })
+}
+
 /// Saves `image` as an RGB PNG.
 pub fn save_png(image: &Image<[u8; 4]>, path: &Path) -> Result<()> {
     let rgb: Vec<[u8; 3]> =
         image.pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
-    write_png(image.size, (ColorType::Rgb, BitDepth::Eight), rgb.as_flattened(), path)
+    let bytes = png(image.size, ColorType::Rgb, BitDepth::Eight, rgb.as_flattened());
+    batch::write(path, &bytes.in_file(path)?)
 }
 
-/// Saves `image` as a 16-bit grey PNG.
-pub(crate) fn save_grey_png(image: &Image<u16>, path: &Path) -> Result<()> {
+/// Saves `image` as an uncompressed, 32-bit RGB OpenEXR file.
+pub fn save_exr(image: &Image<[f32; 3]>, path: &Path) -> Result<()> {
+    batch::write(path, &exr(image).in_file(path)?)
+}
+
+/// `image` as a 16-bit grey PNG.
+pub(crate) fn grey_png(image: &Image<u16>) -> std::result::Result<Vec<u8>, png::EncodingError> {
     let big_endian: Vec<[u8; 2]> = image.pixels.iter().map(|value| value.to_be_bytes()).collect();
-    write_png(
-        image.size,
-        (ColorType::Grayscale, BitDepth::Sixteen),
-        big_endian.as_flattened(),
-        path,
-    )
+    png(image.size, ColorType::Grayscale, BitDepth::Sixteen, big_endian.as_flattened())
 }
 
-fn write_png(
+fn png(
     size: [u32; 2],
-    (color, depth): (ColorType, BitDepth),
+    color: ColorType,
+    depth: BitDepth,
     samples: &[u8],
-    path: &Path,
-) -> Result<()> {
+) -> std::result::Result<Vec<u8>, png::EncodingError> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, size[0], size[1]);
     encoder.set_color(color);
     encoder.set_depth(depth);
     encoder.set_compression(png::Compression::Fast);
-    let mut writer = encoder.write_header().in_file(path)?;
-    writer.write_image_data(samples).and_then(|()| writer.finish()).in_file(path)?;
-    files::write(path, &bytes, Worth::Derived)
+    encoder.add_text_chunk(SOFTWARE[0].into(), SOFTWARE[1].into())?;
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(samples)?;
+    writer.finish()?;
+    Ok(bytes)
 }
 
-/// Saves `image` as an uncompressed, 32-bit RGB OpenEXR file.
-pub fn save_exr(image: &Image<[f32; 3]>, path: &Path) -> Result<()> {
+pub(crate) fn exr(image: &Image<[f32; 3]>) -> exr::error::Result<Vec<u8>> {
     let size = (image.size[0] as usize, image.size[1] as usize);
     let channels =
         SpecificChannels::rgb(|Vec2(x, y)| <(f32, f32, f32)>::from(image.pixels[y * size.0 + x]));
     let layer = Layer::new(size, LayerAttributes::default(), Encoding::UNCOMPRESSED, channels);
     let mut bytes = Cursor::new(Vec::with_capacity(size_of_val(&image.pixels[..]) + (1 << 20)));
-    exr::prelude::Image::from_layer(layer).write().to_unbuffered(&mut bytes).in_file(path)?;
-    files::write(path, bytes.get_ref(), Worth::Derived)
+    exr::prelude::Image::from_layer(layer).write().to_unbuffered(&mut bytes)?;
+    Ok(bytes.into_inner())
 }

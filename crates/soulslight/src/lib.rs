@@ -23,32 +23,45 @@
 
 mod bank_file;
 mod bank_folder;
+mod bank_name;
+mod batch;
+mod convert;
 mod document;
+mod dump_folder;
 pub mod edit;
 mod error;
 mod files;
+mod folder_check;
+mod folder_edit;
 mod game_folder;
 pub mod gltf_lights;
 pub mod gltf_scene;
 mod image_file;
+mod install;
 pub mod maps;
 pub mod materials;
 mod preview;
 pub mod report;
+mod save;
 mod spelling;
 pub mod text;
 pub mod verify;
 
-pub use bank_file::{BankFile, DEMO, Form, MAX_BANK_SIZE, Saved};
-pub use bank_folder::{Checked, Edited};
+pub use bank_file::{BankFile, DEMO, Form, MAX_BANK_SIZE};
+pub use bank_name::BankName;
+pub use convert::{convert, merge_files};
 pub use document::{Document, Outside};
 pub use error::{Error, Result};
+pub use folder_check::Checked;
+pub use folder_edit::Edited;
 pub use game_folder::GameFolder;
 pub use glam;
-pub use image_file::{ImageFormat, save_exr, save_png};
+pub use image_file::{ImageFormat, picture_name, save_exr, save_png};
 pub use preview::{
-    Backend, DEFAULT_SAMPLES, Geometry, MAX_FRAME_PIXELS, Measurement, Options, Preview, Show,
+    Backend, Baked, DEFAULT_SAMPLES, Geometry, MAX_FRAME_PIXELS, Measurement, Options, Preview,
+    Show,
 };
+pub use save::{SaveOptions, Saved};
 pub use soulslight_cpu as cpu;
 pub use soulslight_engine as engine;
 pub use soulslight_formats as formats;

@@ -161,6 +161,7 @@ impl Viewer {
         if let Some(answer) = self.prompt.as_mut().and_then(|prompt| prompt.show(context)) {
             self.follow(answer, context);
         }
+        self.ask_about_game_file(None);
         if let Some(command) = command.filter(|command| command.is_possible(self.editor.as_ref())) {
             self.obey(command, context);
             context.request_repaint();
@@ -271,10 +272,23 @@ impl Viewer {
             Answer::Save(leaving) => self.save(Some(leaving), context),
             Answer::Discard(leaving) => self.leave(leaving, context),
             Answer::Open(path) => self.ask_to_leave(Leaving::Open(path), context),
+            Answer::SaveElsewhere(then) => {
+                self.prompt = Some(Prompt::SaveAs { name: String::new(), then, problem: None })
+            }
+            Answer::SaveInPlace(path, then) => {
+                self.editor.iter_mut().for_each(|editor| editor.document.permit(&path));
+                if self.document().and_then(Document::destination).as_ref() == Some(&path) {
+                    self.save(then, context);
+                } else {
+                    self.follow(Answer::SaveAs(path, then), context);
+                }
+            }
             Answer::SaveAs(path, then) => {
                 let Some(editor) = &mut self.editor else { return };
                 if editor.save(|document| document.save_as(&path)) {
                     then.into_iter().for_each(|leaving| self.leave(leaving, context));
+                } else if editor.blocked_save.is_some() {
+                    self.ask_about_game_file(then);
                 } else {
                     let (name, problem) = (path.display().to_string(), editor.status.clone().err());
                     self.prompt = Some(Prompt::SaveAs { name, then, problem });
@@ -289,6 +303,15 @@ impl Viewer {
             self.ask_for_name(then);
         } else if editor.save(Document::save) {
             then.into_iter().for_each(|leaving| self.leave(leaving, context));
+        } else {
+            self.ask_about_game_file(then);
+        }
+    }
+
+    /// Asks whether to go on with a save that was stopped at one of the game's own files.
+    fn ask_about_game_file(&mut self, then: Option<Leaving>) {
+        if let Some(path) = self.editor.as_mut().and_then(|editor| editor.blocked_save.take()) {
+            self.prompt = Some(Prompt::GameFile { path, then });
         }
     }
 

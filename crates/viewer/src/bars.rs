@@ -4,7 +4,7 @@ use eframe::egui::{
     Align, Area, Button, ComboBox, Context, Frame, Grid, Id, Label, Layout, Rect, RichText, Slider,
     SliderClamping, Ui,
 };
-use soulslight::{Document, Outside, Show};
+use soulslight::{Baked, Document, Outside, Show};
 
 use crate::{
     command::Command,
@@ -62,8 +62,15 @@ pub fn tools(ui: &mut Ui, editor: &mut Editor, viewport: &mut Viewport) {
     let exposure = Slider::new(&mut look.exposure, 0.01..=1000.0).logarithmic(true);
     ui.add(exposure.clamping(SliderClamping::Edits).text("Exposure"));
     ui.separator();
-    ui.checkbox(&mut look.baked, "Baked lights")
-        .on_hover_text("Add the lights that the game holds in its ambient volumes");
+    let baked = ComboBox::from_label("Baked light").selected_text(baked_label(look.baked)).show_ui(
+        ui,
+        |ui| {
+            for (_, baked) in Baked::ALL {
+                ui.selectable_value(&mut look.baked, baked, baked_label(baked));
+            }
+        },
+    );
+    baked.response.on_hover_text("The light that the game holds in its ambient volumes");
     if ui.checkbox(&mut editor.plays_flicker, "Play flicker").changed() {
         look.time = None;
     }
@@ -83,6 +90,14 @@ pub fn tools(ui: &mut Ui, editor: &mut Editor, viewport: &mut Viewport) {
         .changed()
     {
         editor.probe = inspects.then_some(glam::Vec2::splat(0.5));
+    }
+}
+
+fn baked_label(baked: Baked) -> &'static str {
+    match baked {
+        Baked::On => "as in the game",
+        Baked::Off => "none",
+        Baked::Edited => "as edited",
     }
 }
 

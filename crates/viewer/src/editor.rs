@@ -1,11 +1,14 @@
 //! One open bank: the selection, the camera, and the pictures that the worker has sent of it.
 
-use std::{path::Path, sync::mpsc::TryRecvError};
+use std::{
+    path::{Path, PathBuf},
+    sync::mpsc::TryRecvError,
+};
 
 use eframe::egui::{ColorImage, Context, TextureHandle, TextureOptions};
 use glam::{Affine3A, Vec2};
 use soulslight::{
-    Document, Saved, Show,
+    Baked, Document, Error, Saved, Show,
     edit::{Action, Edit, Finding, Problem, Selection},
     engine::{Light, Profile},
     formats::btl::{self, Bank},
@@ -48,6 +51,8 @@ pub struct Editor {
     pub before: Option<TextureHandle>,
     pub answers: Answers,
     pub status: Status,
+    /// The game's own file that the last save would have replaced.
+    pub blocked_save: Option<PathBuf>,
     /// What the drag or the typing that is under way changes. All of it is one step to undo.
     gesture: Option<&'static str>,
     asked: Option<Request>,
@@ -62,7 +67,10 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(opened: Opened, worker: Worker, context: Context) -> Self {
-        let Opened { document, name, camera, frame, to_world } = opened;
+        let Opened { document, name, camera, frame, baked, to_world } = opened;
+        let news = document
+            .new_mod()
+            .map(|dir| format!("saving will start a new mod in {}", dir.display()));
         let mut editor = Self {
             document,
             name,
@@ -72,19 +80,15 @@ impl Editor {
             findings: Vec::new(),
             selection: Vec::new(),
             camera,
-            look: Look {
-                show: Show::Lit,
-                exposure: frame.exposure,
-                baked: frame.baked,
-                time: frame.time,
-            },
+            look: Look { show: Show::Lit, exposure: frame.exposure, baked, time: frame.time },
             plays_flicker: false,
             wipe: None,
             probe: None,
             picture: None,
             before: None,
             answers: Answers::default(),
-            status: Ok(String::new()),
+            status: Ok(news.unwrap_or_default()),
+            blocked_save: None,
             gesture: None,
             asked: None,
             size: Vec2::ONE,
@@ -166,7 +170,7 @@ impl Editor {
             ..Edit::default()
         };
         let mut bank = match edit.apply(self.document.bank()) {
-            Ok((bank, _)) => bank,
+            Ok(applied) => applied.bank,
             Err(problem) => return self.status = Err(problem),
         };
         if let (Action::Add, Some(light)) = (action, bank.lights.last_mut()) {
@@ -178,8 +182,13 @@ impl Editor {
 
     /// Returns whether it was saved.
     pub fn save(&mut self, save: impl FnOnce(&mut Document) -> soulslight::Result<Saved>) -> bool {
-        self.status =
-            self.update(save).map(|saved| saved.to_string()).map_err(|error| error.to_string());
+        self.status = match self.update(save) {
+            Err(Error::GameFile { path }) => {
+                self.blocked_save = Some(path);
+                Err("not saved".into())
+            }
+            outcome => outcome.map(|saved| saved.to_string()).map_err(|error| error.to_string()),
+        };
         let is_saved = self.status.is_ok();
         if is_saved {
             self.watch_file();
@@ -213,7 +222,7 @@ impl Editor {
             vec![format!("--eye {eye} --target {target} --fov {fov} --exposure {exposure}")];
         flags.push(format!("--size {}x{}", self.size.x.round(), self.size.y.round()));
         flags.extend((show != Show::Lit).then(|| format!("--view {}", show_name(show))));
-        flags.extend((!baked).then(|| "--baked off".into()));
+        flags.extend((baked != Baked::On).then(|| format!("--baked {}", baked.name())));
         flags.extend(time.map(|time| format!("--time {time}")));
         flags.join(" ")
     }

@@ -27,7 +27,8 @@ fn bank(ui: &mut Ui, editor: &mut Editor) {
         ui.separator();
         finding(ui, found.problem);
         let label = format!("Select the lights ({})", found.lights.len());
-        if found.problem != Problem::BakedRemoved && ui.button(label).clicked() {
+        let has_lights = found.problem != Problem::BakedRemoved && !found.lights.is_empty();
+        if has_lights && ui.button(label).clicked() {
             editor.selection.clone_from(&found.lights);
         }
     }
@@ -38,7 +39,7 @@ fn bank(ui: &mut Ui, editor: &mut Editor) {
 }
 
 fn finding(ui: &mut Ui, problem: Problem) {
-    let [name, what, remedy] = problem.describe();
+    let (name, what, remedy) = (problem.name(), problem.cause(), problem.cure());
     ui.colored_label(ui.visuals().warn_fg_color, format!("{name}: {what}"));
     ui.label(format!("Remedy: {remedy}"));
 }
@@ -50,11 +51,12 @@ fn light(ui: &mut Ui, editor: &mut Editor, index: usize) {
     });
     // A scope keeps the fields' ids, and so a drag, the same when a finding comes or goes.
     ui.scope(|ui| {
- if editor.lights[index].baked {
- ui.colored_label(ui.visuals().warn_fg_color, "It is baked, so the game will not show an edit of it. Clear `baked` to draw it live.");
- }
- editor.problems_of(index).for_each(|problem| finding(ui, problem));
- });
+        if editor.lights[index].baked {
+            let warning = "It is baked, so neither the game nor the picture shows an edit of it.";
+            ui.colored_label(ui.visuals().warn_fg_color, warning);
+        }
+        editor.problems_of(index).for_each(|problem| finding(ui, problem));
+    });
     CollapsingHeader::new("How the game draws it").show(ui, |ui| {
         if let Some((_, text)) = editor.answers.light.as_ref().filter(|answer| answer.0 == index) {
             ScrollArea::horizontal()
@@ -107,7 +109,9 @@ fn color_picker(ui: &mut Ui, key: Key, light: &Light) -> Option<[u8; 3]> {
     let mut linear = squared_color([red, green, blue]).to_array();
     let picker =
         color_picker::color_edit_button_rgb(ui, &mut linear).accessible_name(format!("Pick {key}"));
-    picker.changed().then(|| color_bytes(linear.into()))
+    // An open picker reports its own rounding as a change, which would reach every selected light.
+    Some(color_bytes(linear.into()))
+        .filter(|&bytes| picker.changed() && bytes != [red, green, blue])
 }
 
 /// A widget for one value, and what the user has changed that to.
@@ -156,5 +160,6 @@ fn value(ui: &mut Ui, part: Key, light: &Light) -> Option<Cell<'static>> {
             (response, Cell::Text(text.into()))
         }
     };
-    response.accessible_name(part.to_string()).changed().then_some(cell)
+    (response.accessible_name(part.to_string()).changed() && cell != part.get(light))
+        .then_some(cell)
 }

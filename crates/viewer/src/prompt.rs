@@ -15,6 +15,7 @@ pub enum Prompt {
     Unsaved(Leaving),
     Open { name: String },
     SaveAs { name: String, then: Option<Leaving>, problem: Option<String> },
+    GameFile { path: PathBuf, then: Option<Leaving> },
 }
 
 pub enum Answer {
@@ -24,6 +25,9 @@ pub enum Answer {
     Discard(Leaving),
     Open(PathBuf),
     SaveAs(PathBuf, Option<Leaving>),
+    /// Replace this file of the game's own.
+    SaveInPlace(PathBuf, Option<Leaving>),
+    SaveElsewhere(Option<Leaving>),
 }
 
 impl Prompt {
@@ -43,6 +47,17 @@ impl Prompt {
                 let (save, discard) =
                     (Answer::Save(leaving.clone()), Answer::Discard(leaving.clone()));
                 buttons(ui, [("Save them", save), ("Discard them", discard)])
+            }
+            Self::GameFile { path, then } => {
+                ui.heading("Replace the game's own file?");
+                ui.label(path.display().to_string());
+                ui.label(
+                    "It is safer to save the bank in a mod, under the same path from the mod's \
+                     folder. An update or a repair of the game can undo a change to its own files.",
+                );
+                let elsewhere = Answer::SaveElsewhere(then.clone());
+                let in_place = Answer::SaveInPlace(path.clone(), then.clone());
+                buttons(ui, [("Save elsewhere", elsewhere), ("Replace the game's file", in_place)])
             }
             Self::Open { name } => {
                 ui.heading("Open");

@@ -1,7 +1,7 @@
 //! The thread that loads and draws, so that the interface never waits for either.
 
 use std::{
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{
         Arc,
         mpsc::{Receiver, Sender, channel},
@@ -12,7 +12,7 @@ use std::{
 use eframe::egui::Context;
 use glam::{Affine3A, Vec2};
 use soulslight::{
-    Document, Options, Preview, Result, Show,
+    Baked, Document, GameFolder, Options, Preview, Result, Show,
     formats::btl::Bank,
     maps::Progress,
     scene::{Camera, Frame, Image},
@@ -33,7 +33,7 @@ impl PartialEq for Revision {
 pub struct Look {
     pub show: Show,
     pub exposure: f32,
-    pub baked: bool,
+    pub baked: Baked,
     /// The moment of the flicker, in seconds.
     pub time: Option<f64>,
 }
@@ -87,6 +87,7 @@ pub struct Opened {
     pub name: String,
     pub camera: Camera,
     pub frame: Frame,
+    pub baked: Baked,
     pub to_world: Affine3A,
 }
 
@@ -154,15 +155,21 @@ struct Painter {
 
 impl Painter {
     fn open(input: Option<PathBuf>, options: Options) -> Result<(Self, Opened)> {
+        // A mod that the first save will start has nothing to draw from yet.
+        let (game_dir, mod_dir) = (options.game_dir.as_deref(), options.mod_dir.as_deref());
+        let is_new = GameFolder::for_writing(Path::new(""), game_dir, mod_dir)?.mod_is_new();
+        let drawn =
+            Options { mod_dir: options.mod_dir.clone().filter(|_| !is_new), ..options.clone() };
         let preview = match input {
-            Some(path) => Preview::open(path, &options),
-            None => Preview::without_bank(&options),
+            Some(path) => Preview::open(path, &drawn),
+            None => Preview::without_bank(&drawn),
         }?;
         let opened = Opened {
             document: Document::of(&preview, &options)?,
             name: preview.path().display().to_string(),
             camera: preview.camera(),
             frame: preview.frame(),
+            baked: options.baked,
             to_world: preview.bank_to_world(),
         };
         Ok((Self { preview, options, bank: None, sent: None, sent_before: None }, opened))

@@ -2,6 +2,7 @@ use std::{path::PathBuf, process::ExitCode};
 
 use clap::Args;
 use soulslight::{
+    GameFolder,
     materials::{Census, MaterialFile},
     report::{CheckReport, FileKind, Listing},
 };
@@ -26,10 +27,12 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Outcome {
-        let census = match FileKind::of(&self.folders.around(&self.path)?.source_of(&self.path))? {
-            FileKind::Bank | FileKind::Folder => return self.check_banks(),
-            FileKind::Binder => Census::of_binder(&self.path)?,
-            FileKind::Material => Census::of_material(&MaterialFile::open(&self.path)?)?,
+        let folder = self.folders.around(&self.path)?;
+        let path = folder.source_of(&self.path)?;
+        let census = match FileKind::of(&path)? {
+            FileKind::Bank | FileKind::Folder => return self.check_banks(&folder, path.is_dir()),
+            FileKind::Binder => Census::of_binder(&path)?,
+            FileKind::Material => Census::of_material(&MaterialFile::open(&path)?)?,
             _ => {
                 let path = self.path.display();
                 return Err(format!("{path}: check takes banks and materials; try `show`").into());
@@ -39,9 +42,9 @@ impl Check {
         Ok(ExitCode::from(u8::from(!census.is_clean())))
     }
 
-    fn check_banks(self) -> Outcome {
-        let mut banks = self.folders.around(&self.path)?.check(&self.path)?;
-        if let Some((_, Err(error))) = banks.pop_if(|bank| bank.1.is_err() && !self.path.is_dir()) {
+    fn check_banks(self, folder: &GameFolder, is_folder: bool) -> Outcome {
+        let mut banks = folder.check(&self.path)?;
+        if let Some((_, Err(error))) = banks.pop_if(|bank| bank.1.is_err() && !is_folder) {
             return Err(error.into());
         }
         let report = CheckReport(banks);

@@ -1,10 +1,11 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::Args;
-use soulslight::{BankFile, edit::change_version, formats::btl::Version};
+use soulslight::{convert, formats::btl::Version};
 
 use crate::{
     Outcome,
+    flags::SaveFlags,
     output::{tell, tell_notes},
 };
 
@@ -20,17 +21,17 @@ pub struct Convert {
     /// Give the bank another version: 16 is Sekiro's and 18 is Elden Ring's
     #[arg(long, value_name = "N", value_parser = version)]
     pub bank_version: Option<Version>,
+
+    #[command(flatten)]
+    pub save: SaveFlags,
 }
 
 impl Convert {
     pub fn run(self) -> Outcome {
-        let mut file = BankFile::open(&self.input)?;
-        if let Some(version) = self.bank_version {
-            let notes;
-            (file.bank, notes) = change_version(&file.bank, version);
-            tell_notes(&notes);
-        }
-        tell(file.save(self.output.unwrap_or_else(|| file.twin_of(&self.input)))?);
+        let (saved, notes) =
+            convert(&self.input, self.output.as_deref(), self.bank_version, self.save.options())?;
+        tell_notes(&notes);
+        tell(saved);
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -1,10 +1,11 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::Args;
-use soulslight::{BankFile, edit::merge, report::Listing};
+use soulslight::{merge_files, report::Listing};
 
 use crate::{
     Outcome,
+    flags::SaveFlags,
     output::{Format, tell},
 };
 
@@ -26,22 +27,18 @@ pub struct Merge {
 
     #[command(flatten)]
     format: Format,
+
+    #[command(flatten)]
+    save: SaveFlags,
 }
 
 impl Merge {
     pub fn run(self) -> Outcome {
-        if self.base.metadata().is_ok_and(|base| base.is_file() && base.len() == 0) {
-            return Err("the base is empty, as git gives it when both sides added the file; merge them with the game's own bank as the base".into());
-        }
-        let ours = BankFile::open(self.ours)?;
-        let merged = merge(
-            &BankFile::open(self.base)?.bank,
-            &ours.bank,
-            &BankFile::open(self.theirs)?.bank,
-        )?;
-        let (report, clean) = (Listing::from(&merged), merged.conflicts.is_empty());
-        tell(BankFile { bank: merged.bank, ..ours }.save(self.output)?);
-        self.format.print(&report)?;
+        let (merged, saved) =
+            merge_files(&self.base, &self.ours, &self.theirs, &self.output, self.save.options())?;
+        let clean = merged.conflicts.is_empty();
+        tell(saved);
+        self.format.print(&Listing::from(&merged))?;
         if !clean {
             tell(
                 "each side of a conflict is kept as a light of its own; remove the one that you do not want",

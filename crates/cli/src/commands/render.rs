@@ -1,7 +1,7 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::{Args, value_parser};
-use soulslight::{DEFAULT_SAMPLES, ImageFormat, Show};
+use soulslight::{DEFAULT_SAMPLES, ImageFormat, Show, picture_name};
 
 use crate::{
     Outcome,
@@ -42,7 +42,11 @@ pub struct Render {
 
 impl Render {
     pub fn run(self) -> Outcome {
-        let output = self.output.clone().or_else(|| self.usual_output());
+        let wants_picture = self.dump.is_none() && self.repeat.is_none();
+        let output = match self.output {
+            None if wants_picture => Some(picture_name(self.frame.subject())?),
+            named => named,
+        };
         output.as_deref().map(ImageFormat::of).transpose()?;
         let mut preview = self.frame.open(self.frame.backend.clone())?;
         let timings = self.repeat.map(|count| preview.measure(count as usize)).transpose()?;
@@ -59,14 +63,5 @@ impl Render {
         tell_notes(&report.notes);
         self.format.print(&report)?;
         Ok(ExitCode::SUCCESS)
-    }
-
-    fn usual_output(&self) -> Option<PathBuf> {
-        let name = self
-            .frame
-            .subject()
-            .file_prefix()
-            .filter(|_| self.dump.is_none() && self.repeat.is_none())?;
-        Some(PathBuf::from(name).with_extension("png"))
     }
 }

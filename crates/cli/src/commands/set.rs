@@ -10,7 +10,7 @@ use soulslight::{
 
 use crate::{
     Outcome,
-    flags::{FolderFlags, one_of, point},
+    flags::{FolderFlags, SaveFlags, one_of, point},
     output::{Format, tell, tell_notes},
 };
 
@@ -75,40 +75,33 @@ pub struct Set {
     format: Format,
 
     #[command(flatten)]
+    save: SaveFlags,
+
+    #[command(flatten)]
     folders: FolderFlags,
 }
 
 impl Set {
     pub fn run(self) -> Outcome {
-        if self.output.is_some() && self.path.is_dir() {
-            return Err("-o names one file, and a folder has many banks; use --mod-dir".into());
-        }
         let Self { indices, name, kind, near, within, comparisons, assignments, .. } = self;
-        let highest = indices.iter().map(|range| *range.end()).max();
         let selection = Selection { indices, name, kind, near: near.zip(within), comparisons };
         let actions =
             [(self.add, Action::Add), (self.copy, Action::Copy), (self.remove, Action::Remove)];
         let action = actions.into_iter().find(|flag| flag.0).map_or(Action::Assign, |flag| flag.1);
-        let folder = self.folders.around(&self.path)?;
-        let edited = folder.edit(&self.path, &Edit { selection, action, assignments })?;
-        if let ([only], Some(highest)) = (&edited[..], highest)
-            && highest >= only.old_count
+        let edit = Edit { selection, action, assignments };
+        let folder = self.folders.for_writing(&self.path)?;
+        let edited = if self.dry_run {
+            folder.edit(&self.path, &edit)?
+        } else {
+            folder.edit_and_save(&self.path, &edit, self.output.as_deref(), self.save.options())?
+        };
+        if let Some(dir) = folder.mod_dir().filter(|_| folder.mod_is_new() && self.output.is_none())
         {
-            return Err(format!(
-                "{}: there is no light {highest}: it has {}",
-                only.source.display(),
-                only.old_count
-            )
-            .into());
+            let is_started = edited.iter().any(|it| it.saved.is_some());
+            let verb = if is_started { "started a new mod in" } else { "there is no mod yet in" };
+            tell(format_args!("{verb} {}", dir.display()));
         }
-
-        for edited in edited.iter().filter(|_| !self.dry_run) {
-            match &self.output {
-                Some(output) => tell(edited.file.save(output)?),
-                None if edited.diff.is_empty() => {}
-                None => tell(folder.save(&edited.file, &edited.source)?),
-            }
-        }
+        edited.iter().filter_map(|edited| edited.saved.as_ref()).for_each(tell);
         self.format.print(&EditReport(&edited))?;
         tell_notes(&EditReport(&edited).notes());
         if edited.iter().all(|edited| edited.chosen == 0) {

@@ -2,8 +2,8 @@ use std::{path::PathBuf, process::ExitCode};
 
 use clap::Args;
 use soulslight::{
-    BankFile,
-    report::{Plan, describe},
+    BankFile, DEMO,
+    report::{BankCensus, Plan, describe},
     text,
     verify::{Buffer, BufferKind},
 };
@@ -54,9 +54,8 @@ pub struct Show {
 
 impl Show {
     pub fn run(mut self) -> Outcome {
-        if !self.file.exists() {
-            self.file = self.folders.around(&self.file)?.source_of(&self.file);
-        }
+        let folder = self.folders.around(&self.file)?;
+        self.file = folder.source_of(&self.file)?;
         if let Some(plot) = &self.plot {
             Plan::new(&BankFile::open(&self.file)?.bank).save(plot)?;
             tell(format_args!("wrote {}", plot.display()));
@@ -69,6 +68,11 @@ impl Show {
         if let Some(kind) = self.buffer.or(BufferKind::of(&self.file)) {
             self.format.print(&Buffer::open(&self.file, kind, self.count)?)?;
             return Ok(ExitCode::SUCCESS);
+        }
+        if self.file.is_dir() && self.file.as_os_str() != DEMO {
+            let census = BankCensus::of(&folder, &self.file)?;
+            self.format.print(&census.listing)?;
+            return Ok(ExitCode::from(if census.unreadable > 0 { 2 } else { 0 }));
         }
         self.format.print(&*describe(&self.file, &self.members, self.light)?)?;
         Ok(ExitCode::SUCCESS)

@@ -40,18 +40,6 @@ fn convert_goes_there_and_back_whatever_the_letter_case() {
 }
 
 #[test]
-fn the_first_file_to_be_replaced_is_kept() {
-    let folder = Folder::new();
-    folder.write("out.btl", "the original");
-    folder.write_bank("a.btl", vec![lamp()]);
-    assert!(folder.run("convert a.btl out.btl").1.contains("out.btl.bak"));
-    assert!(folder.run("convert a.btl out.btl").1.contains("up to date"));
-    folder.run("convert demo out.btl");
-    assert_eq!(folder.read("out.btl.bak"), b"the original");
-    assert_ne!(folder.read("out.btl"), folder.read("a.btl"));
-}
-
-#[test]
 fn a_closed_pipe_ends_quietly() {
     let folder = Folder::new();
     folder.write_bank("a.btl", vec![lamp(); 5000]);

@@ -31,10 +31,6 @@ fn with_row() -> Folder {
     folder
 }
 
-fn lights(folder: &Folder, name: &str) -> Vec<Light> {
-    BankFile::open(folder.path(name)).unwrap().bank.lights
-}
-
 fn edited(edit: impl FnOnce(&mut Vec<Light>)) -> Vec<Light> {
     let mut lights = row();
     edit(&mut lights);
@@ -86,18 +82,18 @@ fn set_assigns_scales_adds_copies_and_removes() {
         name: "a,b".into(),
         ..row()[2].clone()
     };
-    assert_eq!(lights(&folder, "a.btl")[2], expected);
+    assert_eq!(folder.lights("a.btl")[2], expected);
 
     folder.run("set a.btl --copy --light 2 position.y=9");
     folder.run("set a.btl --add name=new");
     folder.run("set a.btl --remove --light 0-1");
-    let after = lights(&folder, "a.btl");
+    let after = folder.lights("a.btl");
     assert_eq!(
         after.iter().map(|it| (&*it.name, it.baked.is_set())).collect::<Vec<_>>(),
         [("a,b", true), ("Torch 3", false), ("a,b", false), ("new", false)]
     );
     assert!(after[2].position[1] == 9.0 && after[2].id != after[0].id && after[3].id != [0; 16]);
-    assert_eq!(lights(&folder, "a.btl.bak"), row());
+    assert_eq!(folder.lights("a.btl.bak"), row());
 }
 
 #[test]
@@ -113,7 +109,7 @@ fn with_a_mod_folder_only_changed_banks_are_written_and_only_there() {
     }
     assert_eq!(
         ["mod/MAP/m10/m10_0000.btl.dcx", "mod/MAP/m12/only.btl.dcx"]
-            .map(|name| lights(&folder, name)[0].radius),
+            .map(|name| folder.lights(name)[0].radius),
         [4.0; 2]
     );
     assert!(
@@ -163,21 +159,10 @@ fn a_save_that_fails_or_is_killed_loses_nothing() {
     assert!(folder.read("a.btl") == before);
 }
 
-fn findings(folder: &Folder, status: i32, line: &str) -> Value {
-    let report: Value =
-        serde_json::from_str(&folder.expect(status, &format!("{line} --json")).0).unwrap();
-    report["banks"][0]["findings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|it| (it["problem"].as_str().unwrap(), it["lights"].clone()))
-        .collect()
-}
-
 #[test]
 fn check_gives_each_problem_its_lights() {
     let (folder, spot) = (with_row(), Light { id: [0; 16], ..row()[1].clone() });
-    assert_eq!(findings(&folder, 0, "check a.btl"), json!({}));
+    assert_eq!(folder.findings(0, "check a.btl"), json!({}));
     let mut lights = vec![
         Light { vertical_angle: 0.0, ..spot.clone() },
         Light { horizontal_angle: 90.0, vertical_angle: 8.0, ..spot.clone() },
@@ -190,7 +175,30 @@ fn check_gives_each_problem_its_lights() {
     lights.extend(vec![Light { position: [500.0; 3], ..lamp() }; 97]);
     folder.write_bank("a.btl", lights);
     let expected = json!({"spot-off": [0], "spot-clipped": [1], "near-plane-past-range": [2], "no-source-radius": [3], "no-shadow-strength": [4], "not-finite": [5], "repeated-id": [5], "crowded": [7]});
-    assert_eq!(findings(&folder, 1, "check a.btl"), expected);
+    assert_eq!(folder.findings(1, "check a.btl"), expected);
+}
+
+#[test]
+fn check_finds_lights_that_cannot_be_meant() {
+    let folder = Folder::new();
+    let spot = |angle| Light { kind: LightKind::Spot, vertical_angle: angle, ..lamp() };
+    let lights = vec![
+        Light { diffuse_power: 0.0, specular_color: [0; 3], ..lamp() },
+        Light { diffuse_color: [1; 3], ..lamp() },
+        Light { kind: LightKind::Directional, ..lamp() },
+        Light { specular_power: -3.0, ..lamp() },
+        spot(180.0),
+        Light { horizontal_angle: 360.0, ..spot(40.0) },
+        Light { radius: 0.0, ..spot(60.0) },
+        Light { radius: f32::MAX, baked: Flag::ON, ..lamp() },
+        Light { diffuse_power: 0.0, ..spot(179.0) },
+    ];
+    folder.write_bank("a.btl", lights);
+    let expected = json!({
+        "no-power": [0], "nearly-black": [1], "directional": [2], "negative-power": [3],
+        "spot-too-wide": [4, 5], "no-radius": [6], "huge-radius": [7],
+    });
+    assert_eq!(folder.findings(1, "check a.btl"), expected);
 }
 
 #[test]
@@ -201,7 +209,7 @@ fn a_mod_is_checked_against_the_game_and_a_bad_bank_stops_no_other() {
         "mod/Map/A.btl",
         edited(|lights| (lights[1].vertical_angle, lights[2].radius) = (0.0, 9.0)),
     );
-    assert_eq!(findings(&folder, 1, "check mod --game-dir game"), json!({"baked-changed": [2]}));
+    assert_eq!(folder.findings(1, "check mod --game-dir game"), json!({"baked-changed": [2]}));
     folder.write("mod/Map/0.btl.dcx", "DCX\0");
     let text = folder.expect(2, "check mod").0;
     assert!(
@@ -230,11 +238,10 @@ fn an_insertion_is_one_line_whatever_its_id() {
     folder.write_bank(
         "b.btl",
         edited(|lights| {
-            (lights[3].name, lights[3].position[1], _) =
-                ("x".into(), -0.0, lights.insert(4, lamp()))
+            (lights[3].name, lights[3].position[1], _) = ("x".into(), 1.0, lights.insert(4, lamp()))
         }),
     );
-    assert!(folder.expect(1, "diff b.btl a.btl").0.starts_with("- light 4 \"灯り\": point at 0, 0, 8\n~ light 3 \"Torch 3\": name x -> Torch 3; position 30.0, -0.0"));
+    assert!(folder.expect(1, "diff b.btl a.btl").0.starts_with("- light 4 \"灯り\": point at 0, 0, 8\n~ light 3 \"Torch 3\": name x -> Torch 3; position 30.0, 1.0"));
 }
 
 #[test]
@@ -256,7 +263,7 @@ fn merge_takes_both_sides_and_keeps_both_of_a_conflict() {
     );
     folder.run("merge a.btl ours.btl theirs.btl -o out.toml");
     let merged = edited(|lights| (lights[0].radius, lights[0].diffuse_power) = (7.0, 2.0));
-    assert_eq!(lights(&folder, "out.toml"), [&[ours], &merged[..3], &[both, theirs]].concat());
+    assert_eq!(folder.lights("out.toml"), [&[ours], &merged[..3], &[both, theirs]].concat());
 
     // As git calls it: files with no telling name, and the result over our side.
     folder
@@ -268,7 +275,7 @@ fn merge_takes_both_sides_and_keeps_both_of_a_conflict() {
         text.contains("radius = 7.0") && text.contains("radius = 8.0") && text.contains("removed"),
         "{text}"
     );
-    let kept: Vec<_> = lights(&folder, "A").into_iter().map(|it| (it.name, it.radius)).collect();
+    let kept: Vec<_> = folder.lights("A").into_iter().map(|it| (it.name, it.radius)).collect();
     assert_eq!(
         [&kept[0], &kept[3], &kept[4]],
         [&("Torch 0".into(), 7.0), &("Torch 3".into(), 9.0), &("Torch 0 [theirs]".into(), 8.0)]

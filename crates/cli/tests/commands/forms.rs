@@ -83,7 +83,9 @@ fn survives_every_form(bytes: &[u8]) {
         );
     }
     assert!(same_lights(
-        &BankFile::from_bytes(&text::csv::write(&bank), "a.csv".as_ref()).unwrap().bank,
+        &BankFile::from_bytes(text::csv::write(&bank, b',').as_bytes(), "a.csv".as_ref())
+            .unwrap()
+            .bank,
         &bank
     ));
 }
@@ -184,6 +186,7 @@ fn csv_reads_back_as_spreadsheets_save_it() {
     for text in [
         "\u{FEFF}sep=;\r\nMy lights;;;;\r\n;;;;\r\nVERSION;Baked;Position X;Radius;Name;\r\n18;TRUE;-0,5;1,234;松明;\r\n\r\n;;;;\r\n;false;1,2E+03; 8 ;'1-2;\r\n",
         "name\tradius\tposition_x\tbaked\tversion\r松明\t1.234\t-0.5\tyes\t18\r'1-2\t8\t1200.0\t\t18",
+        "radius, name, position.x, baked, version\n1.234, 松明, -0.5, 1, 18\n8, '1-2, 1200, 0, 18\n",
         "# Notes,name,radius,position.x,baked,version\ndim,松明,1.234,-0.5,1,18\n,'1-2,8,1200,0,18\n",
         "name,radius,position.x,baked,version\n\"松明\",\"1,234\",\"-0,5\",1,18\n'1-2,8,1200,0,18\n",
     ] {
@@ -200,6 +203,7 @@ fn csv_reads_back_as_spreadsheets_save_it() {
         ("name,version\na,18\nb,16", "cell B3"),
         ("name,version\r\n\"two\r\nlines\",18\r\n\r\nb,16", "cell B4"),
         ("\rname,version\ra,18\rb,16", "cell B4"),
+        ("version,radius\n18,1\nTotal,1", "row 3 looks like a total"),
         ("name,version,Remarks\n", "needs # before"),
     ] {
         folder.write("c.csv", text);
@@ -210,10 +214,36 @@ fn csv_reads_back_as_spreadsheets_save_it() {
 }
 
 #[test]
+fn rows_that_are_no_lights_and_lost_letters_are_named() {
+    let folder = Folder::new();
+    let sheet =
+        "name,type,position.x,radius,version\nGate,spot,-1200.5,12.5,18\nHall,point,3,4,18\n";
+    for (row, cause) in [
+        ("Total,,-1197.5,16.5,", "row 4 looks like a total"),
+        ("AVERAGE:,,,8.25,18", "row 4 looks like a total"),
+        ("Yhteensä,,-1197.5,16.5,", "row 4 looks like the sum"),
+        (",,,16.5,", "row 4 looks like the sum"),
+        ("checked on Monday,,,,", "row 4 looks like a remark"),
+        ("checked on Monday", "row 4 looks like a remark"),
+        ("??A,point,0,1,18", "cell A4: \"??A\" has ? in place of letters"),
+        ("touch_?_000,point,0,1,18", "CSV UTF-8"),
+    ] {
+        folder.write("a.csv", format!("{sheet}{row}\n"));
+        folder.refuses("show a.csv", &["a.csv", cause]);
+    }
+    for (text, count) in [
+        (format!("{sheet}# Total,,-1197.5,16.5,\n#todo\n"), 2),
+        (format!("{sheet}New,,,16.5,\nTotal,point,,,\n#3,,1,,\nwhy?,point,,,\n"), 6),
+        (format!("\u{FEFF}{sheet}??A,point,0,1,18\n"), 3),
+    ] {
+        assert_eq!(opened(&folder, "a.csv", &text).len(), count, "{text}");
+    }
+}
+
+#[test]
 fn csv_names_are_never_formulas_numbers_or_dates() {
     let lights = NAMES.map(|name| Light { name: name.into(), ..lamp() });
-    let text =
-        String::from_utf8(text::csv::write(&Bank::new(Version::SEKIRO, lights.into()))).unwrap();
+    let text = text::csv::write(&Bank::new(Version::SEKIRO, lights.into()), b',');
     assert!(text.starts_with("\u{FEFF}name,type,"));
     for start in ["篝火_001,", "'=1+1,", "'-2,", "'1-2,", "'TRUE,", "'@x,", "'MAR1,"] {
         assert!(text.contains(&format!("\n{start}")), "{start}");

@@ -272,3 +272,27 @@ fn a_flattened_node_and_integers_with_a_point_draw_on_both_back_ends() {
         );
     }
 }
+
+#[test]
+fn explain_also_answers_for_the_camera_that_does_not_frame_the_light() {
+    let folder = Folder::new();
+    let light = "position = [0, 2, 14]\nradius = 4\nview_distance = 8";
+    folder.write("a.toml", format!("version = 16\n[[light]]\n{light}\n"));
+    let flags = "a.toml --scene demo --size 64x36";
+    let (drawn, told) = (
+        folder.json(&format!("render {flags}")),
+        folder.json(&format!("explain {flags} --light 0")),
+    );
+    assert!(drawn["points"] == 0 && told["listed"] == true && told["unframed"]["listed"] == false);
+    assert_eq!(told["unframed"]["eye"], drawn["camera"]["eye"]);
+    assert!(
+        folder.run(&format!("explain {flags} --light 0")).0.contains("not listed: it has faded")
+    );
+    let fixed = format!("explain {flags} --light 0 --eye 0,0,0 --target 0,0,1");
+    assert!(folder.json(&fixed)["unframed"].is_null());
+}
+
+#[test]
+fn a_still_is_drawn_on_the_cpu_unless_a_gpu_is_asked_for() {
+    assert_eq!(Folder::new().json("render --scene stage --size 8x8")["backend"], "cpu");
+}

@@ -140,6 +140,19 @@ fn copies_and_new_lights_follow_those_that_were_not_deleted() {
 }
 
 #[test]
+fn a_lamp_that_the_editor_brought_along_is_announced() {
+    let lamp = json!({"name": "Light", "extensions": {"KHR_lights_punctual": {"light": 0}}});
+    let folder = exported(|document| add_node(document, lamp));
+    assert!(
+        folder
+            .run("convert a.gltf new.btl")
+            .1
+            .contains("1 light that the bank did not have: \"Light\"")
+    );
+    assert!(folder.run("convert a.gltf a.btl").1.contains("1 light added, 0 removed, 0 changed"));
+}
+
+#[test]
 fn what_an_export_dropped_is_an_error_that_names_the_setting() {
     for (dropped, setting) in [
         (&["/nodes/0/extras", "/nodes/1/extras", "/nodes/2/extras"][..], "Custom Properties"),

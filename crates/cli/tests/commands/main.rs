@@ -1,11 +1,14 @@
 //! The real program, run in scratch folders on files that the tests build.
 
 mod bad_input;
+mod baking;
 mod banks;
 mod build;
 mod build_maps;
+mod comments;
 mod corpus;
 mod edits;
+mod folders;
 mod forms;
 mod frames;
 mod gltf_lights;
@@ -13,8 +16,10 @@ mod manual;
 mod map_detail;
 mod maps;
 mod materials;
+mod merging;
 mod plan;
 mod real_maps;
 mod real_materials;
+mod saving;
 mod support;
 mod verify;

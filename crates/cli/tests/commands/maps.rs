@@ -310,3 +310,14 @@ fn links_never_lead_a_mods_edit_into_the_game() {
     folder.refuses(&edit, &["link to the game's own file"]);
     assert_eq!(folder.read(BANK), shipped);
 }
+
+#[test]
+fn a_mods_model_that_has_outgrown_its_stored_box_is_drawn() {
+    let folder = elden_ring();
+    let behind_the_camera = [-1.0, -1.0, -30.0, 1.0, 1.0, -29.0];
+    let model =
+        File(flver(r"N:\GR\matxml\Wall.matxml", &[])).floats(0x28, &behind_the_camera).0.clone();
+    folder.write(&MODEL.replace("game", "mod"), binder(&[("aeg001_002.flver", model)]));
+    let middle = pixel(&folder, &format!("{MAP} --mod-dir mod"), 50);
+    assert_all_near(&middle["surface"]["position"], &[0.0, 0.0, 10.0], 1e-3);
+}

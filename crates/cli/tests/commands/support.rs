@@ -5,7 +5,10 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use soulslight::formats::btl::{Bank, Light, Version};
+use soulslight::{
+    BankFile,
+    formats::btl::{Bank, Light, Version},
+};
 
 /// A scratch folder to run the program in.
 pub struct Folder(tempfile::TempDir);
@@ -23,6 +26,23 @@ impl Folder {
         fs::read(self.path(name)).unwrap()
     }
 
+    pub fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
+    pub fn lights(&self, name: &str) -> Vec<Light> {
+        BankFile::open(self.path(name)).unwrap().bank.lights
+    }
+
+    /// The lights of each problem that a `check` of one bank finds.
+    #[track_caller]
+    pub fn findings(&self, status: i32, line: &str) -> Value {
+        let report: Value =
+            serde_json::from_str(&self.expect(status, &format!("{line} --json")).0).unwrap();
+        let findings = report["banks"][0]["findings"].as_array().unwrap().iter();
+        findings.map(|it| (it["problem"].as_str().unwrap(), it["lights"].clone())).collect()
+    }
+
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), bytes).unwrap();
@@ -35,10 +55,6 @@ impl Folder {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_soulslight"));
         command.args(line.split_whitespace()).current_dir(self.0.path());
-        // The expected values are the CPU's, to more places than a card keeps.
-        if line.starts_with("render") && !line.contains("--backend") {
-            command.args(["--backend", "cpu"]);
-        }
         command
     }
 

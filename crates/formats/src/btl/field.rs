@@ -49,6 +49,16 @@ impl Field {
             (a, b) => a == b,
         }
     }
+
+    /// Whether two lights have the same value here: -0 is 0, and a NaN is itself.
+    pub fn equal(&self, a: &Light, b: &Light) -> bool {
+        let equal = |a: f32, b: f32| a == b || a.to_bits() == b.to_bits();
+        match (self.get(a), self.get(b)) {
+            (Value::Float(a), Value::Float(b)) => equal(a, b),
+            (Value::Vector(a), Value::Vector(b)) => a.into_iter().zip(b).all(|(a, b)| equal(a, b)),
+            (a, b) => a == b,
+        }
+    }
 }
 
 /// The value of any field.

@@ -2,7 +2,7 @@
 //! [`Light::FIELDS`] all come from it.
 
 use super::{
-    field::{Field, Flag, LightKind, Stored},
+    field::{Field, Flag, LightKind, Stored, Value},
     layout::Record,
     names::NameReader,
 };
@@ -212,6 +212,25 @@ impl Light {
     pub fn same(&self, other: &Self) -> bool {
         (&self.name, &self.texture_name) == (&other.name, &other.texture_name)
             && self.fixed_bytes() == other.fixed_bytes()
+    }
+
+    /// Whether every field is [equal](Field::equal), so that the games treat the two alike.
+    pub fn equal(&self, other: &Self) -> bool {
+        self == other || Self::FIELDS.iter().all(|field| field.equal(self, other))
+    }
+
+    /// This light with 0 wherever it has -0.
+    pub fn without_negative_zeros(&self) -> Self {
+        let unsigned = |number: f32| if number == 0.0 { 0.0 } else { number };
+        let mut light = self.clone();
+        for field in Self::FIELDS {
+            match field.get(self) {
+                Value::Float(number) => field.set(&mut light, Value::Float(unsigned(number))),
+                Value::Vector(parts) => field.set(&mut light, Value::Vector(parts.map(unsigned))),
+                _ => None,
+            };
+        }
+        light
     }
 }
 

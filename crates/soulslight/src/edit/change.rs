@@ -5,7 +5,7 @@ use std::{str::FromStr, time::SystemTime};
 use soulslight_formats::btl::{Bank, Light, Value};
 
 use super::{
-    Selection,
+    Matching, Selection,
     select::{cells, split},
 };
 use crate::text::{Cell, Key};
@@ -95,13 +95,34 @@ pub struct Edit {
     pub assignments: Vec<Assignment>,
 }
 
+/// The outcome of [`Edit::apply`].
+#[derive(Debug, Clone)]
+pub struct Applied {
+    /// The edited bank.
+    pub bank: Bank,
+    /// How many lights were chosen or added.
+    pub chosen: usize,
+    /// Which light of the old bank each light of the edited one was.
+    pub matching: Matching,
+}
+
 impl Edit {
-    /// The edited bank, and how many lights were chosen or added.
-    pub fn apply(&self, bank: &Bank) -> Result<(Bank, usize), String> {
+    /// Makes this edit in a copy of `bank`.
+    pub fn apply(&self, bank: &Bank) -> Result<Applied, String> {
         if let Some(short) = self.assignments.iter().find(|it| !bank.layout.holds(it.key.field)) {
             return Err(format!("this bank's records are too short to hold `{}`", short.key));
         }
-        let (mut edited, mut chosen) = (bank.clone(), self.selection.of(&bank.lights));
+        let count = bank.lights.len();
+        let highest = self.selection.indices.iter().map(|range| *range.end()).max();
+        if let Some(highest) = highest.filter(|&highest| highest >= count) {
+            return Err(format!("there is no light {highest}: it has {count}"));
+        }
+        let mut chosen = self.selection.of(&bank.lights);
+        self.check_naming(chosen.len())?;
+        let is_removed =
+            |index: &usize| self.action == Action::Remove && chosen.binary_search(index).is_ok();
+        let mut origins = Vec::from_iter((0..count).filter(|it| !is_removed(it)).map(Some));
+        let mut edited = bank.clone();
         match self.action {
             Action::Assign => {}
             Action::Add => edited.lights.push(Light { id: fresh_id(), ..bank.new_light() }),
@@ -110,23 +131,38 @@ impl Edit {
             }
             Action::Remove => {
                 let mut indices = 0..;
-                edited.lights.retain(|_| {
-                    indices.next().is_some_and(|index| chosen.binary_search(&index).is_err())
-                });
-                return Ok((edited, chosen.len()));
+                edited.lights.retain(|_| indices.next().is_some_and(|index| !is_removed(&index)));
             }
         }
-        if self.action != Action::Assign {
-            chosen = (bank.lights.len()..edited.lights.len()).collect();
+        if matches!(self.action, Action::Add | Action::Copy) {
+            chosen = (count..edited.lights.len()).collect();
         }
-        for &index in &chosen {
+        for &index in chosen.iter().filter(|_| self.action != Action::Remove) {
             let apply = |assignment: &Assignment| assignment.apply(&mut edited.lights[index]);
             self.assignments
                 .iter()
                 .try_for_each(apply)
                 .map_err(|problem| format!("light {index}: {problem}"))?;
         }
-        Ok((edited, chosen.len()))
+        origins.resize(edited.lights.len(), None);
+        Ok(Applied {
+            bank: edited,
+            chosen: chosen.len(),
+            matching: Matching::known(count, origins),
+        })
+    }
+
+    /// Refuses to give one name or one id to `count` lights that nobody chose. That is nearly
+    /// always a slip for choosing by the name.
+    pub(crate) fn check_naming(&self, count: usize) -> Result<(), String> {
+        let is_for_all = self.action == Action::Assign && self.selection.is_everything();
+        match self.assignments.iter().find(|it| ["name", "id"].contains(&it.key.field.name)) {
+            Some(Assignment { key, .. }) if is_for_all && count > 1 => Err(format!(
+                "this would give all {count} lights one {key}; to choose lights by it, write \
+                 --where {key}=..., and to change them all, choose them with --name \"*\""
+            )),
+            _ => Ok(()),
+        }
     }
 }
 

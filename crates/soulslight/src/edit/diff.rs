@@ -2,8 +2,8 @@
 
 use soulslight_formats::btl::{Bank, Light};
 
-use super::Matching;
-use crate::text::Key;
+use super::{Finding, Matching, Problem};
+use crate::{report::counted, text::Key};
 
 /// One light that differs. Each side is its index and itself.
 #[derive(Debug, Clone)]
@@ -20,7 +20,7 @@ impl Change {
         let both = self.old.as_ref().zip(self.new.as_ref());
         Light::FIELDS
             .iter()
-            .filter(move |field| both.is_some_and(|(old, new)| !field.same(&old.1, &new.1)))
+            .filter(move |field| both.is_some_and(|(old, new)| !field.equal(&old.1, &new.1)))
             .map(Key::of)
     }
 
@@ -29,13 +29,41 @@ impl Change {
         self.new.as_ref().or(self.old.as_ref()).expect("a change has at least one side")
     }
 
-    /// Whether the game would not show it, because the light is baked and stays so.
-    pub fn is_unseen(&self) -> bool {
-        self.old.iter().chain(&self.new).all(|(_, light)| light.baked.is_set())
+    /// What the game gets wrong of it, if the old light is the game's own, because baked light
+    /// cannot be changed.
+    pub fn baking_problem(&self) -> Option<Problem> {
+        let is_baked = |side: &Option<(usize, Light)>| side.as_ref().map(|it| it.1.baked.is_set());
+        let is_only_renamed = || self.keys().all(|key| ["name", "id"].contains(&key.field.name));
+        match (is_baked(&self.old), is_baked(&self.new)) {
+            (Some(true), Some(true)) if is_only_renamed() => None,
+            (Some(true) | None, Some(true)) => Some(Problem::BakedChanged),
+            (Some(true), Some(false)) => Some(Problem::BakedTwice),
+            (Some(true), None) => Some(Problem::BakedRemoved),
+            (Some(false), Some(true)) => Some(Problem::NeverBaked),
+            _ => None,
+        }
     }
 }
 
-/// Everything that differs but padding.
+/// How many lights differ in each way.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct Tally {
+    /// Lights that only the new bank has.
+    pub added: usize,
+    /// Lights that only the old bank has.
+    pub removed: usize,
+    /// Lights that both have, with other values.
+    pub changed: usize,
+}
+
+impl std::fmt::Display for Tally {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { added, removed, changed } = *self;
+        write!(out, "{} added, {removed} removed, {changed} changed", counted(added, "light"))
+    }
+}
+
+/// Everything that differs, but for padding and the signs of zeros.
 #[derive(Debug, Clone, Default)]
 pub struct Diff {
     /// The old and the new version and record size, if those differ.
@@ -49,13 +77,17 @@ pub struct Diff {
 impl Diff {
     /// Compares `old` with `new`.
     pub fn new(old: &Bank, new: &Bank) -> Self {
-        let matching = Matching::new(&old.lights, &new.lights);
+        Self::paired(old, new, &Matching::new(&old.lights, &new.lights))
+    }
+
+    /// Compares `old` with `new`, given which light is which.
+    pub fn paired(old: &Bank, new: &Bank, matching: &Matching) -> Self {
         let side = |bank: &Bank, index: usize| (index, bank.lights[index].clone());
         let removed = (0..old.lights.len())
             .filter(|&at| matching.new_of_old[at].is_none())
             .map(|at| Change { old: Some(side(old, at)), new: None });
         let others = (matching.old_of_new.iter().enumerate())
-            .filter(|&(at, was)| was.is_none_or(|was| !old.lights[was].same(&new.lights[at])))
+            .filter(|&(at, was)| was.is_none_or(|was| !old.lights[was].equal(&new.lights[at])))
             .map(|(at, was)| Change {
                 old: was.map(|was| side(old, was)),
                 new: Some(side(new, at)),
@@ -66,6 +98,20 @@ impl Diff {
             reordered: matching.is_reordered(),
             changes: removed.chain(others).collect(),
         }
+    }
+
+    /// How many lights were added, removed and changed.
+    pub fn tally(&self) -> Tally {
+        let added = self.changes.iter().filter(|change| change.old.is_none()).count();
+        let removed = self.changes.iter().filter(|change| change.new.is_none()).count();
+        Tally { added, removed, changed: self.changes.len() - added - removed }
+    }
+
+    /// The changes that the game gets wrong, if the old bank is the game's own.
+    pub fn baking_findings(&self) -> Vec<Finding> {
+        Finding::grouped(
+            self.changes.iter().filter_map(|it| Some((it.baking_problem()?, it.light().0))),
+        )
     }
 
     /// Whether nothing differs.

@@ -2,100 +2,16 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use glam::Vec3;
 use soulslight_engine::{Light, Profile, Shape};
-use soulslight_formats::btl::{self, Bank, Value};
+use soulslight_formats::btl::{self, Bank, LightKind, Value};
 
-use super::{Diff, Matching, overlap::crowded};
+use super::{Diff, Matching, Problem, merge::THEIRS, overlap::crowded};
 
-/// A kind of finding.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Problem {
-    /// A value is infinite or not a number.
-    NotFinite,
-    /// The radius is not above 0.
-    NoRadius,
-    /// The source radius is not above 0.
-    NoSourceRadius,
-    /// A spot's near plane is not inside its range.
-    NearPlanePastRange,
-    /// A spot has no angle.
-    SpotOff,
-    /// A baked light is not as the game's own bank has it.
-    BakedChanged,
-    /// One of the game's baked lights has been removed. Its index is in the game's bank.
-    BakedRemoved,
-    /// A spot is cut off by its cull sphere.
-    SpotClipped,
-    /// A shadow has no strength.
-    NoShadowStrength,
-    /// A light has the id of an earlier one.
-    RepeatedId,
-    /// A light stands where too many overlap.
-    Crowded,
-}
+/// The largest radius that can be meant, in metres: that of the games' far plane.
+const LARGEST_RADIUS: f32 = 10_000.0;
 
 impl Problem {
-    /// A short name for programs, what is wrong, and what to do.
-    pub fn describe(self) -> [&'static str; 3] {
-        match self {
-            Self::NotFinite => [
-                "not-finite",
-                "a value is infinite or not a number; a record that holds one is not drawn",
-                "give the field a number; `show --light N` lists them",
-            ],
-            Self::NoRadius => [
-                "no-radius",
-                "the radius is not above 0, and the game divides by it",
-                "set `radius`",
-            ],
-            Self::NoSourceRadius => [
-                "no-source-radius",
-                "the source radius (0xA4) is not above 0, and the game divides by it",
-                "set `source_radius`, usually from 0.5 to 8",
-            ],
-            Self::NearPlanePastRange => [
-                "near-plane-past-range",
-                "the near plane is not inside the radius, which turns the game's near test round",
-                "lower `near_plane`, or raise `radius`",
-            ],
-            Self::SpotOff => [
-                "spot-off",
-                "a spot with both angles 0 is switched off",
-                "set `vertical_angle_degrees`",
-            ],
-            Self::BakedChanged => [
-                "baked-changed",
-                "it is baked and differs from the game's own, but baked light cannot be changed, so the game will not show this",
-                "set `baked=false`, which draws it live on top of any baked light",
-            ],
-            Self::BakedRemoved => [
-                "baked-removed",
-                "this baked light of the game's own bank is gone, but its light stays in the map's ambient volumes",
-                "none is possible in the bank",
-            ],
-            Self::SpotClipped => [
-                "spot-clipped",
-                "it is much wider than tall, and the game's cull sphere fits only the vertical angle, so its sides are cut off",
-                "swap its two angles and turn it 90° about its beam",
-            ],
-            Self::NoShadowStrength => [
-                "no-shadow-strength",
-                "it casts a shadow of strength 0, which costs time and darkens nothing",
-                "set `shadow_strength=1`, or `cast_shadows=false`",
-            ],
-            Self::RepeatedId => [
-                "repeated-id",
-                "it has the id of an earlier light, as an editor's copy does; no harm in the game is known, but tools may confuse the two",
-                "give it another `id`",
-            ],
-            Self::Crowded => [
-                "crowded",
-                "more lights overlap here than the game's pool allows a tile on average",
-                "shrink or merge the lights round it",
-            ],
-        }
-    }
-
     /// The value, if any, on which the game's arithmetic breaks down.
     pub(crate) fn breaking(light: &Light) -> Option<Self> {
         let cone = if let Shape::Spot(cone) = light.shape { Some(cone) } else { None };
@@ -133,33 +49,34 @@ impl Problem {
 pub struct Finding {
     /// What is wrong.
     pub problem: Problem,
-    /// Indices, in order.
+    /// Indices, in order. A problem of the whole bank has none.
     pub lights: Vec<usize>,
+}
+
+impl Finding {
+    /// One finding for each kind of problem among `found`, whose numbers are lights' indices.
+    pub(crate) fn grouped(found: impl IntoIterator<Item = (Problem, usize)>) -> Vec<Self> {
+        let mut grouped: BTreeMap<Problem, Vec<usize>> = BTreeMap::new();
+        found
+            .into_iter()
+            .for_each(|(problem, index)| grouped.entry(problem).or_default().push(index));
+        grouped.into_iter().map(|(problem, lights)| Self { problem, lights }).collect()
+    }
 }
 
 /// Checks `bank`. Given the game's `own` bank, it also checks baked lights against that, and leaves
 /// out whatever the game's own light has too.
 pub fn lint(bank: &Bank, own: Option<&Bank>) -> Vec<Finding> {
     let mut found = problems(bank);
-    if let Some(own) = own {
-        let (shipped, matching) = (problems(own), Matching::new(&own.lights, &bank.lights));
-        found.retain(|&(problem, index)| {
-            matching.old_of_new[index]
-                .is_none_or(|was| shipped.binary_search(&(problem, was)).is_err())
-        });
-        for change in Diff::new(own, bank).changes.iter().filter(|change| change.is_unseen()) {
-            let only_its_name = change.old.is_some()
-                && change.keys().all(|key| ["name", "id"].contains(&key.field.name));
-            match &change.new {
-                None => found.push((Problem::BakedRemoved, change.light().0)),
-                Some((index, _)) if !only_its_name => found.push((Problem::BakedChanged, *index)),
-                Some(_) => {}
-            }
-        }
-    }
-    let mut grouped: BTreeMap<Problem, Vec<usize>> = BTreeMap::new();
-    found.into_iter().for_each(|(problem, index)| grouped.entry(problem).or_default().push(index));
-    grouped.into_iter().map(|(problem, lights)| Finding { problem, lights }).collect()
+    let Some(own) = own else { return Finding::grouped(found) };
+    let (shipped, matching) = (problems(own), Matching::new(&own.lights, &bank.lights));
+    found.retain(|&(problem, index)| {
+        matching.old_of_new[index].is_none_or(|was| shipped.binary_search(&(problem, was)).is_err())
+    });
+    let mut findings = Finding::grouped(found);
+    findings.extend(Diff::paired(own, bank, &matching).baking_findings());
+    findings.sort_by_key(|finding| finding.problem);
+    findings
 }
 
 /// Sorted.
@@ -175,16 +92,35 @@ fn problems(bank: &Bank) -> Vec<(Problem, usize)> {
             stored.id != [0; 16] && *ids.entry(stored.id).or_insert(index) != index,
             Problem::RepeatedId,
         );
+        note(stored.name.ends_with(THEIRS), Problem::UnresolvedConflict);
+        note(stored.radius.is_finite() && stored.radius > LARGEST_RADIUS, Problem::HugeRadius);
         // The other rules are those of these games' lists, which a baked light never enters.
-        if profile.is_none() || light.baked || light.shape == Shape::Directional {
+        if profile.is_none() || light.baked {
             continue;
         }
+        if light.shape == Shape::Directional {
+            note(true, Problem::Directional);
+            continue;
+        }
+        let halves = [
+            (stored.diffuse_color, stored.diffuse_power),
+            (stored.specular_color, stored.specular_power),
+        ];
+        let is_nearly_black =
+            |(color, power): ([u8; 3], f32)| power > 0.0 && color.into_iter().max() == Some(1);
+        let widest = stored.vertical_angle.max(stored.horizontal_angle);
+        // The loader raises a spot's radius, so it is the stored one that tells.
+        note(stored.radius <= 0.0, Problem::NoRadius);
+        note(light.diffuse == Vec3::ZERO && light.specular == Vec3::ZERO, Problem::NoPower);
+        note(halves.iter().any(|&(_, power)| power < 0.0), Problem::NegativePower);
+        note(halves.into_iter().any(is_nearly_black), Problem::NearlyBlack);
+        note(stored.kind == LightKind::Spot && widest >= 180.0, Problem::SpotTooWide);
         note(light.shape == Shape::ClosedSpot, Problem::SpotOff);
         note(light.shadow.is_some_and(|shadow| shadow.strength == 0.0), Problem::NoShadowStrength);
-        note(light.shadow.is_none() && is_clipped(light), Problem::SpotClipped);
+        note(light.shadow.is_none() && widest < 180.0 && is_clipped(light), Problem::SpotClipped);
         found.extend(
             Problem::breaking(light)
-                .filter(|&problem| problem != Problem::NotFinite)
+                .filter(|problem| ![Problem::NotFinite, Problem::NoRadius].contains(problem))
                 .map(|problem| (problem, index)),
         );
     }

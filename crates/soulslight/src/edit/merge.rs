@@ -2,23 +2,34 @@
 
 use soulslight_formats::btl::{Bank, Light};
 
-use super::Matching;
+use super::{Diff, Matching};
 use crate::text::Key;
 
 /// What the name of their side of a conflict ends with.
-const THEIRS: &str = " [theirs]";
+pub(super) const THEIRS: &str = " [theirs]";
 
 /// A light that the two sides disagree about. The merged bank holds each side that has it.
 #[derive(Debug, Clone)]
 pub struct Conflict {
     /// Its index in the base.
     pub base: usize,
-    /// Our side's index in the merged bank; nothing if we removed it.
+    /// Our side's index in the merged bank, or `None` if we removed it.
     pub ours: Option<usize>,
-    /// Their side's index there; nothing if they removed it.
+    /// Their side's index in the merged bank, or `None` if they removed it.
     pub theirs: Option<usize>,
-    /// The fields that both changed, to different values.
+    /// The fields in which the two sides disagree.
     pub keys: Vec<Key>,
+    /// Whether the cause is that one side's light could as well be another light of the base.
+    pub is_tie: bool,
+}
+
+/// One side of a merge.
+#[derive(Debug, Clone)]
+pub struct Side {
+    /// What it changed in the base.
+    pub diff: Diff,
+    /// Its lights as the old ones, and the merged bank's as the new.
+    pub to_merged: Matching,
 }
 
 /// The outcome of [`merge`].
@@ -28,12 +39,34 @@ pub struct Merged {
     pub bank: Bank,
     /// What a person must decide.
     pub conflicts: Vec<Conflict>,
+    /// Our side.
+    pub ours: Side,
+    /// Their side.
+    pub theirs: Side,
+}
+
+/// The merged lights so far, and the index that each has on our side and on theirs.
+#[derive(Default)]
+struct Output {
+    lights: Vec<Light>,
+    ours: Vec<Option<usize>>,
+    theirs: Vec<Option<usize>>,
+}
+
+impl Output {
+    fn push(&mut self, light: Light, ours: Option<usize>, theirs: Option<usize>) -> usize {
+        self.lights.push(light);
+        self.ours.push(ours);
+        self.theirs.push(theirs);
+        self.lights.len() - 1
+    }
 }
 
 /// Takes the changes that `ours` and `theirs` each made to `base`.
 ///
-/// Where both changed one field, our light stays and theirs is added beside it with ` [theirs]` on
-/// its name. A light that one side removed and the other changed is kept.
+/// Where both changed one field, or where it is not clear which light one side changed, our light
+/// stays and theirs is added with ` [theirs]` on its name. A light that one side removed and the
+/// other changed is kept.
 pub fn merge(base: &Bank, ours: &Bank, theirs: &Bank) -> Result<Merged, String> {
     if [ours, theirs].iter().any(|side| (side.version, side.layout) != (base.version, base.layout))
     {
@@ -42,85 +75,104 @@ pub fn merge(base: &Bank, ours: &Bank, theirs: &Bank) -> Result<Merged, String> 
                 .into(),
         );
     }
-    let [our_matching, their_matching] =
-        [ours, theirs].map(|side| Matching::new(&base.lights, &side.lights));
-    let (mut lights, mut conflicts, mut beside) = (Vec::new(), Vec::new(), Vec::new());
-    for (light, &was) in ours.lights.iter().zip(&our_matching.old_of_new) {
-        let Some(was) = was else {
-            lights.push(light.clone());
+    let our_matching = Matching::new(&base.lights, &ours.lights);
+    let their_matching = Matching::new(&base.lights, &theirs.lights);
+    let is_tie = |was| our_matching.ties.contains(&was) || their_matching.ties.contains(&was);
+    let conflict =
+        |was, ours, keys| Conflict { base: was, ours, theirs: None, keys, is_tie: is_tie(was) };
+    let twins = added_by_both(ours, &our_matching, theirs, &their_matching);
+
+    let mut output = Output::default();
+    let mut conflicts = Vec::new();
+    // Their side of each conflict, with its index among their lights.
+    let mut rivals = Vec::new();
+    for (at, light) in ours.lights.iter().enumerate() {
+        let Some(was) = our_matching.old_of_new[at] else {
+            output.push(light.clone(), Some(at), twins.new_of_old[at]);
             continue;
         };
-        let (old, at) = (&base.lights[was], Some(lights.len()));
-        match their_matching.new_of_old[was].map(|index| &theirs.lights[index]) {
-            None if light.same(old) => {}
-            None => {
-                conflicts.push(Conflict { base: was, ours: at, theirs: None, keys: Vec::new() });
-                lights.push(light.clone());
+        let old = &base.lights[was];
+        let Some(their_at) = their_matching.new_of_old[was] else {
+            if !light.equal(old) {
+                let kept = output.push(light.clone(), Some(at), None);
+                conflicts.push(conflict(was, Some(kept), Vec::new()));
             }
-            Some(their) if their.same(old) => lights.push(light.clone()),
-            Some(their) => {
-                let (merged, keys) = combine(old, light, their);
-                if !keys.is_empty() {
-                    let mut rival = combine(old, their, light).0;
-                    rival.name += THEIRS;
-                    beside.push((Conflict { base: was, ours: at, theirs: None, keys }, rival));
-                }
-                lights.push(merged);
-            }
+            continue;
+        };
+        let their = &theirs.lights[their_at];
+        let (merged, mut rival) = if their.equal(old) {
+            (light.clone(), light.clone())
+        } else if is_tie(was) && !light.equal(old) {
+            (light.clone(), their.clone())
+        } else {
+            (combine(old, light, their), combine(old, their, light))
+        };
+        if merged.equal(&rival) {
+            output.push(merged, Some(at), Some(their_at));
+        } else {
+            let fields = Light::FIELDS.iter().filter(|field| !field.equal(&merged, &rival));
+            let keys = fields.map(Key::of).collect();
+            let kept = output.push(merged, Some(at), None);
+            rival.name += THEIRS;
+            rivals.push((conflict(was, Some(kept), keys), rival, their_at));
         }
     }
-
-    let removed_by_us =
-        (0..base.lights.len()).filter(|&was| our_matching.new_of_old[was].is_none());
-    for (was, their) in
-        removed_by_us.filter_map(|was| Some((was, &theirs.lights[their_matching.new_of_old[was]?])))
-    {
-        if !their.same(&base.lights[was]) {
-            beside.push((
-                Conflict { base: was, ours: None, theirs: None, keys: Vec::new() },
-                their.clone(),
-            ));
+    for (at, light) in theirs.lights.iter().enumerate() {
+        match their_matching.old_of_new[at] {
+            None if twins.old_of_new[at].is_none() => {
+                _ = output.push(light.clone(), None, Some(at))
+            }
+            Some(was)
+                if our_matching.new_of_old[was].is_none() && !light.equal(&base.lights[was]) =>
+            {
+                rivals.push((conflict(was, None, Vec::new()), light.clone(), at));
+            }
+            _ => {}
         }
     }
-    let added = |side: &Bank, matching: &Matching| -> Vec<Light> {
-        side.lights
-            .iter()
-            .zip(&matching.old_of_new)
-            .filter(|pair| pair.1.is_none())
-            .map(|pair| pair.0.clone())
-            .collect()
-    };
-    // A light that both added alike is added once.
-    let (our_added, their_added) = (added(ours, &our_matching), added(theirs, &their_matching));
-    let twins = Matching::new(&our_added, &their_added).old_of_new;
-    lights.extend(
-        their_added
-            .into_iter()
-            .zip(twins)
-            .filter(|(light, twin)| twin.is_none_or(|twin| !our_added[twin].same(light)))
-            .map(|pair| pair.0),
-    );
-    for (conflict, light) in beside {
-        conflicts.push(Conflict { theirs: Some(lights.len()), ..conflict });
-        lights.push(light);
+    for (conflict, light, at) in rivals {
+        conflicts.push(Conflict { theirs: Some(output.push(light, None, Some(at))), ..conflict });
     }
     conflicts.sort_by_key(|conflict| conflict.base);
+
+    let side = |bank: &Bank, matching: &Matching, origins| Side {
+        diff: Diff::paired(base, bank, matching),
+        to_merged: Matching::known(bank.lights.len(), origins),
+    };
     let mut bank = ours.clone();
-    bank.lights = lights;
-    Ok(Merged { bank, conflicts })
+    bank.lights = output.lights;
+    let ours = side(ours, &our_matching, output.ours);
+    let theirs = side(theirs, &their_matching, output.theirs);
+    Ok(Merged { bank, conflicts, ours, theirs })
 }
 
-/// `first` with the changes of `second` too, and the fields where those had to give way.
-fn combine(base: &Light, first: &Light, second: &Light) -> (Light, Vec<Key>) {
-    let (mut merged, mut contested) = (first.clone(), Vec::new());
-    for field in
-        Light::FIELDS.iter().filter(|field| !field.same(base, second) && !field.same(first, second))
-    {
-        if field.same(base, first) {
-            field.copy(second, &mut merged);
-        } else {
-            contested.push(Key::of(field));
-        }
+/// Pairs our lights, as the old ones, with theirs where both sides added the same light.
+fn added_by_both(
+    ours: &Bank,
+    our_matching: &Matching,
+    theirs: &Bank,
+    their_matching: &Matching,
+) -> Matching {
+    let added = |side: &Bank, matching: &Matching| -> (Vec<usize>, Vec<Light>) {
+        let indices = (0..side.lights.len()).filter(|&at| matching.old_of_new[at].is_none());
+        indices.map(|at| (at, side.lights[at].clone())).unzip()
+    };
+    let (our_indices, our_lights) = added(ours, our_matching);
+    let (their_indices, their_lights) = added(theirs, their_matching);
+    let mut twins = vec![None; theirs.lights.len()];
+    for (at, twin) in Matching::new(&our_lights, &their_lights).old_of_new.into_iter().enumerate() {
+        let twin = twin.filter(|&twin| our_lights[twin].equal(&their_lights[at]));
+        twins[their_indices[at]] = twin.map(|twin| our_indices[twin]);
     }
-    (merged, contested)
+    Matching::known(ours.lights.len(), twins)
+}
+
+/// `first`, with what `second` changed in the fields that `first` left alone.
+fn combine(base: &Light, first: &Light, second: &Light) -> Light {
+    let mut merged = first.clone();
+    Light::FIELDS
+        .iter()
+        .filter(|field| field.equal(base, first) && !field.equal(base, second))
+        .for_each(|field| field.copy(second, &mut merged));
+    merged
 }

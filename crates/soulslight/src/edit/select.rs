@@ -3,7 +3,7 @@
 use std::{cmp::Ordering, ops::RangeInclusive, str::FromStr};
 
 use glam::Vec3;
-use soulslight_formats::btl::{Light, LightKind, Value};
+use soulslight_formats::btl::{Light, LightKind};
 use wildmatch::WildMatch;
 
 use crate::text::{Cell, Key};
@@ -24,6 +24,13 @@ pub struct Selection {
 }
 
 impl Selection {
+    /// Whether it has no condition, and so takes every light without anyone having chosen them.
+    pub fn is_everything(&self) -> bool {
+        self.indices.is_empty()
+            && self.comparisons.is_empty()
+            && (&self.name, self.kind, self.near) == (&None, None, None)
+    }
+
     /// The indices of the chosen lights, in order.
     pub fn of(&self, lights: &[Light]) -> Vec<usize> {
         let pattern = self.name.as_deref().map(WildMatch::new_case_insensitive);
@@ -40,13 +47,15 @@ impl Selection {
     }
 }
 
-/// A test of one field, such as `radius>=5`, `baked=false` or `position.y<10`.
+/// A test of one field, such as `radius>=5`, `baked=false` or `position.y<10`. A name is tested
+/// against a pattern, as in [`Selection::name`].
 #[derive(Debug, Clone)]
 pub struct Comparison {
     key: Key,
     operator: &'static str,
     /// Holds the value, so that it is rounded as a stored one is.
     example: Light,
+    pattern: Option<WildMatch>,
 }
 
 impl FromStr for Comparison {
@@ -55,6 +64,7 @@ impl FromStr for Comparison {
     fn from_str(text: &str) -> Result<Self, String> {
         let (key, operator, value) =
             split(text, &["<=", ">=", "!=", "==", "=", "<", ">"], "radius>5")?;
+        let value = unquoted(value.trim());
         let mut example = Light::default();
         key.set(&mut example, &cells(key, value))?;
         if operator.contains(['<', '>'])
@@ -64,7 +74,8 @@ impl FromStr for Comparison {
                 "`{key}` is not one number, so it can only be tested with = and !="
             ));
         }
-        Ok(Self { key, operator, example })
+        let pattern = key.is_text().then(|| WildMatch::new_case_insensitive(value));
+        Ok(Self { key, operator, example, pattern })
     }
 }
 
@@ -72,7 +83,10 @@ impl Comparison {
     /// Whether `light` passes.
     pub fn holds(&self, light: &Light) -> bool {
         let order = |part: Key| match (part.get(light), part.get(&self.example)) {
-            (Cell::Text(a), Cell::Text(b)) => (a == b).then_some(Ordering::Equal),
+            (Cell::Text(a), Cell::Text(b)) => {
+                let fits = self.pattern.as_ref().map_or(a == b, |pattern| pattern.matches(&a));
+                fits.then_some(Ordering::Equal)
+            }
             (a, b) => a.number()?.partial_cmp(&b.number()?),
         };
         let equal = || self.key.parts().all(|part| order(part) == Some(Ordering::Equal));
@@ -85,6 +99,12 @@ impl Comparison {
             _ => order(self.key).is_some_and(Ordering::is_ge),
         }
     }
+}
+
+/// `text` without the quotes that a person may put round a value, and that `cmd.exe` passes on.
+fn unquoted(text: &str) -> &str {
+    let inside = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
+    inside('\'').or_else(|| inside('"')).unwrap_or(text)
 }
 
 /// A field's name, the first of `operators` after it, and the rest.
@@ -104,8 +124,7 @@ pub(super) fn split<'a>(
 
 /// A typed value's parts. A name is one part whatever is in it.
 pub(super) fn cells(key: Key, text: &str) -> Vec<Cell<'static>> {
-    let is_name = matches!(key.field.get(&Light::default()), Value::Text(_));
-    text.split(|letter| letter == ',' && !is_name)
+    text.split(|letter| letter == ',' && !key.is_text())
         .map(|part| Cell::Text(part.to_owned().into()))
         .collect()
 }

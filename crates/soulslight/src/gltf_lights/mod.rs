@@ -9,8 +9,8 @@ mod punctual;
 mod read;
 mod write;
 
-pub(crate) use read::has_meshes;
 pub use read::read;
+pub(crate) use read::{has_meshes, new_lights};
 pub use write::write;
 
 /// The intensity of a light whose diffuse power is 1. Blender shows it as 92 W, which lights a

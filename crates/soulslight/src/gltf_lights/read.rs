@@ -22,6 +22,20 @@ pub fn read(bytes: &[u8]) -> std::result::Result<Bank, String> {
     bank.map_err(|error| error.to_string())
 }
 
+/// The names of the lights in a glTF that did not begin as a bank's, such as an editor's own lamp.
+pub(crate) fn new_lights(bytes: &[u8]) -> Result<Vec<String>> {
+    let (document, _) = container::parse(bytes)?;
+    let root = Object::root(&document);
+    let mut names = Vec::new();
+    for node in &Hierarchy::new(&root)?.shown {
+        let is_light = node.part(&format!("extensions.{EXTENSION}")).is_some();
+        if is_light && node.get::<&str>(&format!("extras.{STORED_LIGHT}"))?.is_none() {
+            names.push(node.or("name", "")?.to_owned());
+        }
+    }
+    Ok(names)
+}
+
 /// Whether `bytes` are a glTF that has geometry.
 pub(crate) fn has_meshes(bytes: &[u8]) -> bool {
     container::parse(bytes).is_ok_and(|(document, _)| Object::root(&document).count("meshes") > 0)

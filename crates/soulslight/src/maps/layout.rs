@@ -53,9 +53,9 @@ impl Map {
         folder.find(&format!("map/mapstudio/{name}.msb"))
     }
 
-    /// The map's bank with this four-digit `number`, if the folder has one.
-    pub fn find_bank(folder: &GameFolder, name: MapName, number: &str) -> Option<PathBuf> {
-        name.folders().iter().find_map(|place| folder.find(&format!("{place}/{name}_{number}.btl")))
+    /// The game that the layout at `path` is of.
+    pub fn game_of(path: &Path) -> Result<&'static Profile> {
+        Ok(game_of(&read(path)?))
     }
 
     /// Reads the layout at `path`. A parent tile that cannot be read goes to `missing`.
@@ -66,7 +66,7 @@ impl Map {
         missing: &Missing,
     ) -> Result<Self> {
         let layout = read(path)?;
-        let profile = if layout.is_sekiro { &Profile::SEKIRO } else { &Profile::ELDEN_RING };
+        let profile = game_of(&layout);
         let facing =
             |part: &Part| Quat::from_rotation_y(part.rotation[1].to_radians()) * Vec3::NEG_Z;
         let starts = layout
@@ -108,6 +108,10 @@ impl Map {
     pub fn bank_to_world([x, y, z, yaw]: [f32; 4]) -> Affine3A {
         matrix([x, y, z], [0.0, yaw.to_radians(), 0.0], [1.0; 3])
     }
+}
+
+fn game_of(layout: &Layout) -> &'static Profile {
+    if layout.is_sekiro { &Profile::SEKIRO } else { &Profile::ELDEN_RING }
 }
 
 fn read(path: &Path) -> Result<Layout> {

@@ -148,7 +148,14 @@ impl Loader {
             Vec::from_iter(models.keys().filter(|name| !self.headers.contains_key(**name)));
         let ticker = Ticker::new(&self.progress, "bounds", unread.len());
         let header = |name: &&str| {
-            let read = |path: PathBuf| Ok((ModelFile::open(&path)?.bounds(&path)?, path));
+            let read = |path: PathBuf| {
+                // Editors leave the old box round a model that they have enlarged.
+                let bounds = match self.folder.mod_dir().is_some_and(|dir| path.starts_with(dir)) {
+                    true => Model::open(&path)?.meshes().map(Mesh::bounds).collect(),
+                    false => ModelFile::open(&path)?.bounds(&path)?,
+                };
+                Ok((bounds, path))
+            };
             let read =
                 self.missing.load("model", file_stem(name), self.folder.find(name).map(read));
             ticker.tick((name.to_string(), read.map(|(bounds, path)| (path, bounds))))

@@ -18,6 +18,7 @@ use soulslight_formats::{
 
 use crate::{
     Error, Result,
+    dump_folder::DumpFolder,
     error::InFile,
     files,
     maps::{Model, ModelMaterial},
@@ -168,11 +169,14 @@ fn misspelt(name: &str, definition: &Definition<'_>, binding: &Binding) -> Optio
 }
 
 impl Bound {
-    /// Writes each buffer into `folder` under the game's name for it, with `.bin`.
+    /// Writes each buffer into `folder` under the game's name for it, with `.bin`. It refuses to
+    /// replace a buffer that soulslight did not write.
     pub fn dump(&self, folder: impl AsRef<Path>) -> Result<()> {
-        binding::Buffer::ALL.into_iter().try_for_each(|buffer| {
-            let path = folder.as_ref().join(buffer.name()).with_extension("bin");
-            files::write(&path, &self.binding.bytes(buffer), files::Worth::Derived)
-        })
+        let names = binding::Buffer::ALL.map(|buffer| format!("{}.bin", buffer.name()));
+        let mut folder = DumpFolder::open(folder.as_ref(), &names)?;
+        for (name, buffer) in names.iter().zip(binding::Buffer::ALL) {
+            folder.add(name, &self.binding.bytes(buffer))?;
+        }
+        folder.finish()
     }
 }

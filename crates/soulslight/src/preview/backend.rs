@@ -11,6 +11,13 @@ use soulslight_scene::{Frame, Image, Scene, Target};
 
 use crate::Result;
 
+/// The lights whose live ones are drawn, and those whose baked ones are.
+#[derive(Clone, Copy)]
+pub(crate) struct Lights<'a> {
+    pub live: &'a [Light],
+    pub baked: &'a [Light],
+}
+
 /// Stages' names and times.
 pub(crate) type Stages = Vec<(&'static str, Duration)>;
 
@@ -19,7 +26,7 @@ pub(crate) trait Drawer: std::fmt::Debug + Send {
     fn describe(&self) -> (&'static str, String);
     fn frame(&mut self) -> &mut Frame;
     fn rasterize(&mut self, scene: &Scene) -> Result<()>;
-    fn place_lights(&mut self, lights: &[Light]) -> Result<()>;
+    fn place_lights(&mut self, lights: Lights<'_>) -> Result<()>;
     fn forget_shadows(&mut self);
     fn display(&mut self, target: Target, image: &mut Image<[u8; 4]>) -> Result<()>;
     fn linear(&mut self, target: Target, image: &mut Image<[f32; 3]>) -> Result<()>;
@@ -48,7 +55,7 @@ pub(super) struct Cached<D: ?Sized> {
 
 impl<D: Drawer + ?Sized> Cached<D> {
     /// Brings the drawer's stages up to `frame`, redoing only those that have changed.
-    pub fn prepare(&mut self, frame: Frame, scene: &Scene, lights: &[Light]) -> Result<&mut D> {
+    pub fn prepare(&mut self, frame: Frame, scene: &Scene, lights: Lights<'_>) -> Result<&mut D> {
         let old = std::mem::replace(self.drawer.frame(), frame);
         let stale = std::mem::replace(&mut self.stale, Stale::Surfaces);
         if stale == Stale::Surfaces || (old.view, old.sample) != (frame.view, frame.sample) {
@@ -66,7 +73,7 @@ impl<D: Drawer + ?Sized> Cached<D> {
         &mut self,
         frame: Frame,
         scene: &Scene,
-        lights: &[Light],
+        lights: Lights<'_>,
         image: &mut Image<[u8; 4]>,
     ) -> Result<Stages> {
         let start = Instant::now();
@@ -92,8 +99,8 @@ impl Drawer for cpu::Renderer {
         Ok(())
     }
 
-    fn place_lights(&mut self, lights: &[Light]) -> Result<()> {
-        self.place_lights(lights);
+    fn place_lights(&mut self, lights: Lights<'_>) -> Result<()> {
+        self.place_light_sets(lights.live, lights.baked);
         Ok(())
     }
 

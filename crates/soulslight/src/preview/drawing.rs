@@ -3,12 +3,11 @@
 use std::time::Duration;
 
 use soulslight_cpu::Renderer;
-use soulslight_engine::Light;
 use soulslight_scene::{Frame, Image, Sample, Scene};
 
 use super::{
     Backend, Options, Preview,
-    backend::{Cached, Drawer, Stale},
+    backend::{Cached, Drawer, Lights, Stale},
 };
 use crate::{Error, Result};
 
@@ -32,7 +31,7 @@ impl Backends {
         let may_fall_back = !matches!(options.backend, Backend::Gpu);
         let mut backends = Self { cpu, gpu: None, may_fall_back, fell_back: None };
         #[cfg(feature = "gpu")]
-        let opened = super::on_gpu::open(&options.backend, frame);
+        let opened = super::on_gpu::open(options, frame);
         #[cfg(not(feature = "gpu"))]
         let opened = if may_fall_back {
             Ok(None)
@@ -63,15 +62,15 @@ impl Backends {
 impl Preview {
     fn on_backend<T>(
         &mut self,
-        mut work: impl FnMut(&mut Cached<dyn Drawer>, &Scene, &[Light]) -> Result<T>,
+        mut work: impl FnMut(&mut Cached<dyn Drawer>, &Scene, Lights<'_>) -> Result<T>,
     ) -> Result<T> {
         if let Some(gpu) = &mut self.backends.gpu {
-            match work(&mut **gpu, &self.set.scene, &self.set.lights) {
+            match work(&mut **gpu, &self.set.scene, self.set.light_sets()) {
                 Err(error) => self.backends.fall_back(error)?,
                 done => return done,
             }
         }
-        work(&mut self.backends.cpu, &self.set.scene, &self.set.lights)
+        work(&mut self.backends.cpu, &self.set.scene, self.set.light_sets())
     }
 
     /// `work` on a drawer that holds `frame`. It may be called twice.
@@ -100,7 +99,7 @@ impl Preview {
     pub fn renderer(&mut self) -> &mut Renderer {
         self.backends
             .cpu
-            .prepare(self.frame, &self.set.scene, &self.set.lights)
+            .prepare(self.frame, &self.set.scene, self.set.light_sets())
             .expect("the CPU back end cannot fail")
     }
 

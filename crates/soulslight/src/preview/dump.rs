@@ -9,48 +9,60 @@ use soulslight_scene::{Frame, Image, Target};
 use super::{Drawer, Preview};
 use crate::{
     Result,
-    files::{self, Worth},
-    image_file::save_grey_png,
+    dump_folder::DumpFolder,
+    error::InFile,
+    image_file::{exr, grey_png},
     report::json::{self, number, numbers},
-    save_exr,
     verify::FORMAT_VERSION,
 };
+
+const FILES: [&str; 9] = [
+    "points.bin",
+    "spots.bin",
+    "lookup.bin",
+    "indices.bin",
+    "atlas.png",
+    "depth.exr",
+    "diffuse.exr",
+    "specular.exr",
+    "frame.json",
+];
 
 // The buffers are written as they lie in memory.
 const _: () = assert!(cfg!(target_endian = "little"));
 
 impl Preview {
     /// Writes the frame's buffers and light targets into `folder`, as the game would hold them:
-    /// one sample a pixel, and no baked lights. `docs/commands.md` lists the files.
+    /// one sample a pixel, and no baked lights. `docs/commands.md` lists the files. It refuses to
+    /// replace any that soulslight did not write.
     pub fn dump(&mut self, folder: impl AsRef<Path>) -> Result<()> {
-        let (folder, frame) = (folder.as_ref(), Frame { baked: false, ..self.frame });
-        let (records, counter) = self.drawn(frame, |drawer| write_buffers(drawer, folder))?;
+        let (path, frame) = (folder.as_ref(), Frame { baked: false, ..self.frame });
+        let (mut folder, records, counter) = self.drawn(frame, |drawer| buffers(drawer, path))?;
         let description = format!("{:#}\n", describe_frame(self, &records, counter));
-        files::write(&folder.join("frame.json"), description.as_bytes(), Worth::Derived)
+        folder.add("frame.json", description.as_bytes())?;
+        folder.finish()
     }
 }
 
-/// Returns the records and the counter.
-fn write_buffers(drawer: &mut dyn Drawer, folder: &Path) -> Result<(Records, usize)> {
+/// All the files but `frame.json`, with the records and the counter.
+fn buffers(drawer: &mut dyn Drawer, path: &Path) -> Result<(DumpFolder, Records, usize)> {
+    let mut folder = DumpFolder::open(path, &FILES)?;
     let (records, lists) = (drawer.records(LightSet::Listed).clone(), drawer.lists()?);
     let counter = lists.entries().len();
-    for (name, bytes) in [
-        ("points.bin", bytemuck::cast_slice(&records.points)),
-        ("spots.bin", bytemuck::cast_slice(&records.spots)),
-        ("lookup.bin", bytemuck::cast_slice(lists.lookup())),
-        ("indices.bin", bytemuck::cast_slice(lists.entries())),
-    ] {
-        files::write(&folder.join(name), bytes, Worth::Derived)?;
-    }
-    save_grey_png(&drawer.atlas()?.padded([Atlas::GAME.size(); 2]), &folder.join("atlas.png"))?;
+    folder.add("points.bin", bytemuck::cast_slice(&records.points))?;
+    folder.add("spots.bin", bytemuck::cast_slice(&records.spots))?;
+    folder.add("lookup.bin", bytemuck::cast_slice(lists.lookup()))?;
+    folder.add("indices.bin", bytemuck::cast_slice(lists.entries()))?;
+    let atlas = drawer.atlas()?.padded([Atlas::GAME.size(); 2]);
+    folder.add("atlas.png", &grey_png(&atlas).in_file(path)?)?;
     let Image { size, pixels } = drawer.depths()?;
     let mut image = Image { size, pixels: pixels.into_iter().map(|depth| [depth; 3]).collect() };
-    save_exr(&image, &folder.join("depth.exr"))?;
+    folder.add("depth.exr", &exr(&image).in_file(path)?)?;
     for (name, target) in [("diffuse.exr", Target::Diffuse), ("specular.exr", Target::Specular)] {
         drawer.linear(target, &mut image)?;
-        save_exr(&image, &folder.join(name))?;
+        folder.add(name, &exr(&image).in_file(path)?)?;
     }
-    Ok((records, counter))
+    Ok((folder, records, counter))
 }
 
 fn describe_frame(preview: &Preview, records: &Records, counter: usize) -> Value {

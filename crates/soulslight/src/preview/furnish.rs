@@ -14,7 +14,7 @@ use super::{
     set::Set,
 };
 use crate::{
-    DEMO, GameFolder, Result,
+    DEMO, Error, GameFolder, Result,
     error::InFile,
     gltf_scene,
     maps::{Loader, Map, MapName, Parts, Reach},
@@ -50,6 +50,7 @@ impl Set {
     }
 
     pub fn frame(&mut self, scene: Scene, camera: Camera, options: &Options) -> Result<()> {
+        self.unframed_camera = as_asked(camera, options)?;
         let camera = self.focus(options)?.map_or(camera, |light| framing::facing(&light, camera));
         (self.scene, self.camera) = (scene, as_asked(camera, options)?);
         Ok(())
@@ -64,10 +65,13 @@ impl Set {
     }
 
     fn furnish_stage(&mut self, options: &Options) -> Result<()> {
-        let Stage { scene, camera } = match (self.focus(options)?, options.target.or(options.eye)) {
-            (None, Some(place)) => Stage::at(&self.lights, place),
-            _ => Stage::around(&self.lights, options.light),
+        let unframed = match options.target.or(options.eye) {
+            Some(place) => Stage::at(&self.lights, place),
+            None => Stage::around(&self.lights, None),
         };
+        let framed = self.focus(options)?.map(|_| Stage::around(&self.lights, options.light));
+        self.unframed_camera = as_asked(unframed.camera, options)?;
+        let Stage { scene, camera } = framed.unwrap_or(unframed);
         self.stage_props = Some(scene.instances.len());
         (self.scene, self.camera) = (scene, as_asked(camera, options)?);
         Ok(())
@@ -92,14 +96,20 @@ impl Set {
             self.notes.extend(loader.missing.summary());
             return self.furnish_stage(options);
         };
-        if self.bank.lights.is_empty() {
-            self.profile = options.game.unwrap_or(map.profile);
+        if options.game.is_none() && self.profile != map.profile {
+            let (own, other) = (self.profile.name, map.profile.name);
+            let problem =
+                format!("it is a bank of {own}, and {} is a map of {other}", layout.display());
+            return Err(Error::file(&self.path, problem));
         }
         (self.offset, self.effects) = (map.offset, loader.effect_lights(&map));
         self.gather_lights();
 
         let is_bare = |loader: &Loader| loader.share_present(&map.placements) < LEAST_SHARE;
         if options.geometry.is_none() && !is_bare(&loader) {
+            let unframed = Options { light: None, ..options.clone() };
+            self.unframed_camera =
+                as_asked(self.camera_on(&map, &mut loader, &unframed)?, options)?;
             self.camera = as_asked(self.camera_on(&map, &mut loader, options)?, options)?;
             let (mut parts, reach) = self.load(&map, &mut loader, options);
             self.scene = parts.scene();

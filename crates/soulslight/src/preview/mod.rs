@@ -1,6 +1,7 @@
 //! A bank's lights on some geometry, through one camera.
 
 mod backend;
+mod bake;
 mod drawing;
 mod dump;
 mod framing;
@@ -12,6 +13,8 @@ mod options;
 mod overlay;
 mod picture;
 mod set;
+#[cfg(feature = "gpu")]
+mod trial;
 mod visit;
 
 use std::{path::Path, sync::Arc};
@@ -28,7 +31,7 @@ use crate::{
 pub(crate) use backend::Drawer;
 use drawing::Backends;
 pub use drawing::Measurement;
-pub use options::{Backend, Geometry, MAX_FRAME_PIXELS, Options};
+pub use options::{Backend, Baked, Geometry, MAX_FRAME_PIXELS, Options};
 pub use picture::{DEFAULT_SAMPLES, Show};
 use set::Set;
 
@@ -70,7 +73,8 @@ impl Preview {
         Self::of(Set::of_bank(bank, path.as_ref(), Arc::new(folder), options)?, options)
     }
 
-    fn of(set: Set, options: &Options) -> Result<Self> {
+    fn of(mut set: Set, options: &Options) -> Result<Self> {
+        set.gather_lights();
         let frame = set.frame_for(options);
         Ok(Self { backends: Backends::new(frame, options)?, set, frame })
     }
@@ -118,12 +122,23 @@ impl Preview {
         self.set.camera
     }
 
+    /// The camera that it would have opened with if [`Options::light`] had not been given, and the
+    /// frame through that.
+    pub(crate) fn unframed(&self) -> (Camera, Frame) {
+        let camera = self.set.unframed_camera;
+        (
+            camera,
+            Frame { view: camera.view(self.frame.view.size, self.frame.profile), ..self.frame },
+        )
+    }
+
     /// The game, the view and the exposure.
     pub fn frame(&self) -> Frame {
         self.frame
     }
 
-    /// Puts an edited bank in place of the last.
+    /// Puts an edited bank in place of the last. Baked light stays as it was, unless the options
+    /// ask for [`Baked::Edited`].
     pub fn set_bank(&mut self, bank: Bank) {
         self.set.bank = bank;
         self.set.gather_lights();
@@ -135,8 +150,11 @@ impl Preview {
     /// was not opened to [`roam`](Options::roam), only what the first camera saw is there.
     pub fn set_view(&mut self, camera: Camera, options: &Options) -> Result<()> {
         options.check()?;
-        self.set.camera = camera;
+        (self.set.camera, self.set.unframed_camera) = (camera, camera);
         self.frame = self.set.frame_for(options);
+        if std::mem::replace(&mut self.set.baked, options.baked) != options.baked {
+            self.backends.mark(backend::Stale::Lights);
+        }
         self.refine();
         Ok(())
     }

@@ -15,12 +15,9 @@ impl Preview {
             Ok((sets.map(|set| drawer.records(set).clone()), drawer.lists()?.entries().len()))
         })?;
         let (frame, mut notes) = (self.frame(), self.set.notes.clone());
-        let mut drawn = Vec::new();
+        notes.extend(self.baking_notes());
         notes.extend(self.backends.fell_back.clone());
         for (records, kind) in sets.iter().zip(["lights", "baked lights"]) {
-            drawn.extend(
-                records.point_lights.iter().chain(&records.spot_lights).map(|&i| i as usize),
-            );
             if records.crowded_out > 0 {
                 notes.push(format!(
                     "{} {kind} in view are left out: the buffers hold the nearest {MAX_RECORDS} \
@@ -29,7 +26,7 @@ impl Preview {
                 ));
             }
         }
-        if drawn.is_empty() {
+        if sets.iter().all(|records| records.points.is_empty() && records.spots.is_empty()) {
             notes.push("no light reaches this view; `explain --light N` tells why".into());
         }
 
@@ -50,6 +47,8 @@ impl Preview {
             notes.push(format!("{}: drawn with no shadow, since nearer lights have filled the atlas's {regions} regions", name_lights(&lights)));
         }
 
+        let listed = records.point_lights.iter().chain(&records.spot_lights);
+        let mut drawn = Vec::from_iter(listed.map(|&index| index as usize));
         drawn.sort_unstable();
         let mut broken: BTreeMap<Problem, Vec<usize>> = BTreeMap::new();
         for (problem, index) in drawn
@@ -58,9 +57,11 @@ impl Preview {
         {
             broken.entry(problem).or_default().push(index);
         }
-        notes.extend(broken.iter().map(|(problem, lights)| {
-            format!("{}: {}", name_lights(lights), problem.describe()[1])
-        }));
+        notes.extend(
+            broken
+                .iter()
+                .map(|(problem, lights)| format!("{}: {}", name_lights(lights), problem.cause())),
+        );
         Ok(notes)
     }
 }

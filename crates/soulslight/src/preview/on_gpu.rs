@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
-use soulslight_engine::{Light, LightSet, Records, TileLists};
+use soulslight_engine::{LightSet, Records, TileLists};
 use soulslight_gpu::{Adapters, Gpu, Method, Renderer};
 use soulslight_scene::{Frame, Image, Scene, Target};
 
 use super::{
-    Backend,
-    backend::{Cached, Drawer, Stages, Stale},
+    Backend, Options,
+    backend::{Cached, Drawer, Lights, Stages, Stale},
+    trial,
 };
 use crate::{Error, Result};
 
@@ -18,21 +19,24 @@ impl From<soulslight_gpu::Error> for Error {
     }
 }
 
-/// The drawer that `backend` asks for, if that is one on a GPU.
-pub(super) fn open(backend: &Backend, frame: Frame) -> Result<Option<Box<Cached<dyn Drawer>>>> {
-    let gpu = match backend {
-        Backend::Cpu => return Ok(None),
-        Backend::Auto => match Gpu::request(Adapters::Hardware) {
+/// The drawer that `options` ask for, if that is one on a GPU.
+pub(super) fn open(options: &Options, frame: Frame) -> Result<Option<Box<Cached<dyn Drawer>>>> {
+    let gpu = match &options.backend {
+        Backend::Auto if options.roam => match Gpu::request(Adapters::Hardware) {
             Err(soulslight_gpu::Error::NoAdapter) => return Ok(None),
             found => found?,
         },
+        // For one still, a GPU takes longer to start than the CPU takes to draw it.
+        Backend::Cpu | Backend::Auto => return Ok(None),
         Backend::Gpu => Gpu::request(Adapters::Any)?,
         Backend::Prefer(gpu) => gpu.clone(),
     };
-    Ok(Some(Box::new(Cached {
-        stale: Stale::Surfaces,
-        drawer: Renderer::new(&gpu, frame, Method::Tuned)?,
-    })))
+    let drawer = Renderer::new(&gpu, frame, Method::Tuned)?;
+    let mut cached = Box::new(Cached { stale: Stale::Surfaces, drawer });
+    if !matches!(options.backend, Backend::Gpu) {
+        trial::run(&mut cached)?;
+    }
+    Ok(Some(cached))
 }
 
 impl Drawer for Renderer {
@@ -48,8 +52,8 @@ impl Drawer for Renderer {
         Ok(self.rasterize(scene)?)
     }
 
-    fn place_lights(&mut self, lights: &[Light]) -> Result<()> {
-        Ok(self.place_lights(lights)?)
+    fn place_lights(&mut self, lights: Lights<'_>) -> Result<()> {
+        Ok(self.place_light_sets(lights.live, lights.baked)?)
     }
 
     fn forget_shadows(&mut self) {

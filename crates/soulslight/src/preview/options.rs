@@ -23,16 +23,42 @@ pub enum Geometry {
 /// What draws the pictures.
 #[derive(Debug, Clone, Default)]
 pub enum Backend {
-    /// A hardware GPU if there is one and it can do the work, and otherwise the CPU.
+    /// The CPU for a still. For a camera that [roams](Options::roam), a hardware GPU if there is one
+    /// and it draws a small test frame as the CPU does.
     #[default]
     Auto,
     /// The CPU.
     Cpu,
     /// Any adapter, a software one included. What it cannot do is an error.
     Gpu,
-    /// The caller's own device while it can do the work, and otherwise the CPU.
+    /// The caller's own device if it passes that test and while it can do the work, and
+    /// otherwise the CPU.
     #[cfg(feature = "gpu")]
     Prefer(soulslight_gpu::Gpu),
+}
+
+/// Which baked light a picture has.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Baked {
+    /// As the game has it, whatever was edited: that of the game's own bank where that is known,
+    /// and otherwise that of the bank as it was opened.
+    #[default]
+    On,
+    /// None.
+    Off,
+    /// That of the edited bank, as if the map had been baked again.
+    Edited,
+}
+
+impl Baked {
+    /// Each one, with its name.
+    pub const ALL: [(&str, Self); 3] =
+        [("on", Self::On), ("off", Self::Off), ("edited", Self::Edited)];
+
+    /// `on`, `off` or `edited`.
+    pub fn name(self) -> &'static str {
+        Self::ALL[self as usize].0
+    }
 }
 
 /// What to draw and how. Whatever is `None` is chosen to suit the bank and the geometry.
@@ -68,8 +94,8 @@ pub struct Options {
     pub exposure: Option<f32>,
     /// The ambient stand-in, in scene units.
     pub ambient: Option<f32>,
-    /// Whether pictures have the baked lights too.
-    pub baked: bool,
+    /// Which baked light pictures have.
+    pub baked: Baked,
     /// Which passes draw the listed lights.
     pub passes: Option<Passes>,
     /// Where shadows go. Here `None` means no shadows.
@@ -102,7 +128,7 @@ impl Default for Options {
             size: [1920, 1080],
             exposure: None,
             ambient: None,
-            baked: true,
+            baked: Baked::On,
             passes: None,
             atlas: Some(Atlas::GAME),
             time: None,
@@ -121,7 +147,7 @@ impl Options {
             exposure: self.exposure.unwrap_or(usual.exposure),
             ambient: self.ambient.unwrap_or(usual.ambient),
             passes: self.passes.unwrap_or(usual.passes),
-            baked: *baked,
+            baked: *baked != Baked::Off,
             atlas: *atlas,
             time: *time,
             origin: *origin,

@@ -9,9 +9,11 @@ use soulslight_engine::{Light, Profile};
 use soulslight_formats::btl::{Bank, Version};
 use soulslight_scene::{Camera, Frame, Scene, demo, rig};
 
-use super::{Options, framing::as_asked};
+use super::{Baked, Options, framing::as_asked};
 use crate::{
-    BankFile, Error, Form, GameFolder, Result, files, gltf_lights,
+    BankFile, BankName, Error, Form, GameFolder, Result,
+    edit::Problem,
+    files, gltf_lights,
     maps::{EffectLight, Loader, Map, MapName, Model, Parts, Reach},
 };
 
@@ -25,6 +27,11 @@ pub(super) struct Set {
     /// The bank's file, or what else messages call it.
     pub path: PathBuf,
     pub bank: Bank,
+    /// The bank that the map's baked light came from, as far as that is known.
+    pub shipped: Bank,
+    /// Its lights in the world.
+    pub shipped_lights: Vec<Light>,
+    pub baked: Baked,
     /// See [`Map::offset`].
     pub offset: [f32; 4],
     pub effects: Vec<EffectLight>,
@@ -39,6 +46,8 @@ pub(super) struct Set {
     /// How many of the scene's first instances are the stage's, if it has one.
     pub stage_props: Option<usize>,
     pub camera: Camera,
+    /// The camera that there would be if no light had been asked for.
+    pub unframed_camera: Camera,
     pub notes: Vec<String>,
 }
 
@@ -64,13 +73,13 @@ impl Set {
         let is_layout =
             files::name_ends_with(input, ".msb") || files::name_ends_with(input, ".msb.dcx");
         if Model::is_named_by(input) {
-            return Self::of_model(&folder.source_of(input), folder, options);
+            return Self::of_model(&folder.source_of(input)?, folder, options);
         }
         let Some(name) = map_of(input).filter(|name| {
             is_layout
                 || input.file_name().is_some_and(|it| it.eq_ignore_ascii_case(name.to_string()))
         }) else {
-            let path = folder.source_of(input);
+            let path = folder.source_of(input)?;
             let file = BankFile::open(&path);
             if let Err(error) = &file
                 && is_scene(&path)
@@ -89,27 +98,26 @@ impl Set {
         };
 
         let layout =
-            if is_layout { Some(folder.source_of(input)) } else { Map::find(&folder, name) };
-        let number = options
-            .bank
-            .as_ref()
-            .map_or("0000".into(), |bank| format!("{:0>4}", bank.display().to_string()));
-        let path = match &options.bank {
-            Some(file) if !number.bytes().all(|byte| byte.is_ascii_digit()) => Some(file.clone()),
-            _ => Map::find_bank(&folder, name, &number),
-        };
-        let mut set = match path {
-            Some(path) => Self::new(BankFile::open(&path)?.bank, &path, options)?,
-            None if layout.is_none() => return Err(folder.lacks(&format!("map {name}"))),
-            None if options.bank.is_some() => {
-                return Err(Error::Request(format!("{name} has no bank {number}")));
+            if is_layout { Some(folder.source_of(input)?) } else { Map::find(&folder, name) };
+        let number = options.bank.as_ref().and_then(|bank| bank.to_str()?.parse().ok());
+        let wanted = BankName { map: name, number: number.unwrap_or(0) };
+        let file = options.bank.clone().filter(|_| number.is_none());
+        let mut set = match (file.clone().or_else(|| folder.find_bank(wanted)), &layout) {
+            (Some(path), _) => Self::new(BankFile::open(&path)?.bank, &path, options)?,
+            (None, Some(layout)) if number.is_none() => {
+                let bank = Bank::new(Map::game_of(layout)?.bank_version, Vec::new());
+                Self::new(bank, Path::new(&name.to_string()), options)?
             }
-            None => Self::new(
-                Bank::new(Version::ELDEN_RING, Vec::new()),
-                Path::new(&name.to_string()),
-                options,
-            )?,
+            (None, _) => return Err(folder.no_bank(wanted)),
         };
+        set.learn_from(&folder)?;
+        // Whatever a bank is called, it is on this map that its light is seen.
+        if file.is_some() && BankName::of_file(&set.path).is_none_or(|it| it.map != name) {
+            let own = folder.own_bank(wanted).map(|own| {
+                Ok::<_, Error>(folder.shipped_bank(&own)?.unwrap_or(BankFile::open(&own)?.bank))
+            });
+            set.shipped = own.transpose()?.unwrap_or(set.shipped);
+        }
         if layout.is_none() && options.geometry.is_none() {
             set.notes.push(format!(
                 "the folder has no layout of {name}, so its lights are shown on the stage"
@@ -127,12 +135,27 @@ impl Set {
         options: &Options,
     ) -> Result<Self> {
         let mut set = Self::new(bank, path, options)?;
+        set.learn_from(&folder)?;
         set.furnish(
             map_of(path).and_then(|name| Some((name, Map::find(&folder, name)?))),
             folder,
             options,
         )?;
         Ok(set)
+    }
+
+    /// Takes the game's own bank from `folder`, and notes a file there that the game will not load.
+    fn learn_from(&mut self, folder: &GameFolder) -> Result<()> {
+        if let Some(shipped) = folder.shipped_bank(&self.path)? {
+            self.shipped = shipped;
+        }
+        if let Some(loose) =
+            folder.unserved_twin_of(&self.path).filter(|_| folder.mod_dir().is_some())
+        {
+            let (cause, cure) = (Problem::NotServed.cause(), Problem::NotServed.cure());
+            self.notes.push(format!("the game will not load {}: {cause}; {cure}", loose.display()));
+        }
+        Ok(())
     }
 
     /// With nothing yet for its lights to fall on.
@@ -149,6 +172,9 @@ impl Set {
         let lights = bank.lights.iter().map(Light::from).collect();
         Ok(Self {
             path: path.to_owned(),
+            shipped: bank.clone(),
+            shipped_lights: Vec::new(),
+            baked: options.baked,
             bank,
             offset,
             effects,
@@ -159,6 +185,7 @@ impl Set {
             roaming: None,
             stage_props: None,
             camera: demo::camera(),
+            unframed_camera: demo::camera(),
             notes,
         })
     }
@@ -181,6 +208,7 @@ impl Set {
                 Light::from(light).moved(&to_world)
             }
         };
+        self.shipped_lights = self.shipped.lights.iter().map(placed).collect();
         self.lights = self
             .bank
             .lights

@@ -16,9 +16,10 @@ use soulslight_formats::{
     tpf::Tpf,
 };
 
-use super::{BankReport, Listing, Report};
+use super::{BankCensus, BankReport, Listing, Report};
 use crate::{
-    BankFile, DEMO, Error, Form, Result, error::InFile, files, materials::MaterialFile, spelling,
+    BankFile, DEMO, Error, Form, GameFolder, Result, error::InFile, files, materials::MaterialFile,
+    spelling,
 };
 
 /// What kind of file some first bytes begin.
@@ -105,7 +106,9 @@ pub fn describe(path: &Path, members: &[String], light: Option<usize>) -> Result
             FileKind::Bank => {
                 return Ok(Box::new(BankReport::new(BankFile::open(path)?, path, light)?));
             }
-            FileKind::Folder => return Ok(Box::new(super::edits::census(path)?)),
+            FileKind::Folder => {
+                return Ok(Box::new(BankCensus::of(&GameFolder::default(), path)?.listing));
+            }
             FileKind::Material => {
                 return Ok(Box::new(Listing::from(&MaterialFile::open(path)?.definition()?)));
             }

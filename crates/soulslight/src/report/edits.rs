@@ -1,6 +1,6 @@
 //! Reports on differences, merges, findings and folders of banks.
 
-use std::{fmt, path::Path};
+use std::{collections::BTreeSet, fmt, path::Path};
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -13,8 +13,16 @@ use super::{
 };
 use crate::{
     BankFile, Checked, Edited, GameFolder, Result,
-    edit::{Change, Diff, Merged},
+    edit::{Change, Diff, Finding, Merged, Problem, Side},
 };
+
+fn kind_of(change: &Change) -> &'static str {
+    match (&change.old, &change.new) {
+        (None, _) => "added",
+        (_, None) => "removed",
+        _ => "changed",
+    }
+}
 
 fn change_json(change: &Change) -> Value {
     let side = |side: &Option<(usize, Light)>, key: crate::text::Key| {
@@ -27,14 +35,7 @@ fn change_json(change: &Change) -> Value {
         })
         .collect();
     let [old, new] = [&change.old, &change.new].map(|side| side.as_ref().map(|side| side.0));
-    let kind = if old.is_none() {
-        "added"
-    } else if new.is_none() {
-        "removed"
-    } else {
-        "changed"
-    };
-    json!({"change": kind, "old": old, "new": new, "name": change.light().1.name, "fields": fields})
+    json!({"change": kind_of(change), "old": old, "new": new, "name": change.light().1.name, "fields": fields})
 }
 
 impl Report for Diff {
@@ -89,20 +90,17 @@ pub struct EditReport<'a>(pub &'a [Edited]);
 impl EditReport<'_> {
     /// A sentence for each bank whose changes the game will not show.
     pub fn notes(&self) -> Vec<String> {
-        let note = |edited: &Edited| {
-            let unseen: Vec<usize> = edited
-                .diff
-                .changes
-                .iter()
-                .filter(|it| it.is_unseen())
-                .map(|it| it.light().0)
-                .collect();
-            let advice =
-                "baked, so the game will not show this edit; `baked=false` draws a light live";
-            (!unseen.is_empty())
-                .then(|| format!("{}: {}: {advice}", edited.source.display(), name_lights(&unseen)))
-        };
-        self.0.iter().filter_map(note).collect()
+        let notes = self.0.iter().flat_map(|edited| {
+            edited.unseen.iter().map(|Finding { problem, lights }| {
+                let what = match problem {
+                    Problem::BakedTwice => "no longer baked, but the game keeps the baked light too, so it is there twice",
+                    Problem::NeverBaked => "marked as baked, but nothing bakes it, so the game will not show it",
+                    _ => "baked, so the game will not show this edit",
+                };
+                format!("{}: {}: {what}", edited.source.display(), name_lights(lights))
+            })
+        });
+        notes.collect()
     }
 }
 
@@ -128,7 +126,7 @@ impl fmt::Display for EditReport<'_> {
 }
 
 impl From<&Merged> for Listing {
-    fn from(Merged { bank, conflicts }: &Merged) -> Self {
+    fn from(Merged { bank, conflicts, ours, theirs }: &Merged) -> Self {
         let rows = conflicts.iter().map(|it| {
             let side = |index: Option<usize>| match index.map(|index| &bank.lights[index]) {
                 None => "removed".into(),
@@ -147,13 +145,30 @@ impl From<&Merged> for Listing {
                 side(it.ours).into(),
                 side(it.theirs).into(),
                 it.ours.into_iter().chain(it.theirs).collect(),
+                it.is_tie.then_some("it is not clear which light one side changed").into(),
             ]
         });
-        Self::default().fact("lights", bank.lights.len()).table(
-            "conflicts",
-            &["base_light", "name", "ours", "theirs", "kept_as_lights"],
-            rows,
-        )
+        let taken = |side: &Side| {
+            let contested = BTreeSet::from_iter(conflicts.iter().map(|it| it.base));
+            let is_taken =
+                |it: &&Change| it.old.as_ref().is_none_or(|old| !contested.contains(&old.0));
+            let row = |change: &Change| {
+                let light = change.new.as_ref().and_then(|new| side.to_merged.new_of_old[new.0]);
+                let fields = change.keys().map(|key| key.to_string()).collect();
+                [kind_of(change).into(), light.into(), fields, change.light().1.name.clone().into()]
+            };
+            Vec::from_iter(side.diff.changes.iter().filter(is_taken).map(row))
+        };
+        const TAKEN: &[&str; 4] = &["change", "light", "fields", "name"];
+        Self::default()
+            .fact("lights", bank.lights.len())
+            .table("taken_from_ours", TAKEN, taken(ours))
+            .table("taken_from_theirs", TAKEN, taken(theirs))
+            .table(
+                "conflicts",
+                &["base_light", "name", "ours", "theirs", "kept_as_lights", "doubt"],
+                rows,
+            )
     }
 }
 
@@ -175,7 +190,8 @@ impl Report for CheckReport {
     fn to_json(&self) -> Value {
         let bank = |(file, outcome): &Checked| {
             let findings = outcome.iter().flatten().map(|it| {
-                let [problem, cause, cure] = it.problem.describe();
+                let (problem, cause, cure) =
+                    (it.problem.name(), it.problem.cause(), it.problem.cure());
                 json!({"problem": problem, "lights": it.lights, "cause": cause, "cure": cure})
             });
             json!({"file": path(file), "error": outcome.as_ref().err().map(|error| error.to_string()), "findings": findings.collect::<Value>()})
@@ -189,7 +205,7 @@ impl fmt::Display for CheckReport {
         for (file, outcome) in &self.0 {
             outcome.as_ref().err().map_or(Ok(()), |error| writeln!(out, "unreadable: {error}"))?;
             for finding in outcome.iter().flatten() {
-                let [_, cause, cure] = finding.problem.describe();
+                let (cause, cure) = (finding.problem.cause(), finding.problem.cure());
                 writeln!(
                     out,
                     "{}: {}\n  cause: {cause}\n  cure: {cure}",
@@ -208,8 +224,23 @@ impl fmt::Display for CheckReport {
     }
 }
 
-/// A row for each bank under `folder`, and their totals.
-pub(super) fn census(folder: &Path) -> Result<Listing> {
+/// How many lights of each kind the banks under a folder have.
+#[derive(Debug)]
+pub struct BankCensus {
+    /// A row for each bank, and their total.
+    pub listing: Listing,
+    /// How many banks could not be read.
+    pub unreadable: usize,
+}
+
+impl BankCensus {
+    /// Reads each of the [banks](GameFolder::banks) under `folder`.
+    pub fn of(game: &GameFolder, folder: &Path) -> Result<Self> {
+        census(game, folder)
+    }
+}
+
+fn census(game: &GameFolder, folder: &Path) -> Result<BankCensus> {
     let count = |file: &Path| -> Result<(u32, [usize; 5])> {
         let bank = BankFile::open(file)?.bank;
         let tests: [fn(&Light) -> bool; 5] = [
@@ -224,11 +255,8 @@ pub(super) fn census(folder: &Path) -> Result<Listing> {
             tests.map(|test| bank.lights.iter().filter(|light| test(light)).count()),
         ))
     };
-    let banks: Vec<_> = GameFolder::default()
-        .banks(folder)?
-        .into_par_iter()
-        .map(|file| (count(&file), file))
-        .collect();
+    let banks: Vec<_> =
+        game.banks(folder)?.into_par_iter().map(|file| (count(&file), file)).collect();
     let rows = banks.iter().filter_map(|(counts, file)| {
         let (version, [lights, points, spots, baked, casters]) = *counts.as_ref().ok()?;
         Some([
@@ -241,7 +269,8 @@ pub(super) fn census(folder: &Path) -> Result<Listing> {
             casters.into(),
         ])
     });
-    Ok(Listing::default()
+    let unreadable = banks.iter().filter(|bank| bank.0.is_err()).count();
+    let listing = Listing::default()
         .fact(
             "lights",
             banks.iter().flat_map(|bank| &bank.0).map(|counts| counts.1[0]).sum::<usize>(),
@@ -255,5 +284,6 @@ pub(super) fn census(folder: &Path) -> Result<Listing> {
             "unreadable",
             &["error"],
             banks.iter().filter_map(|bank| Some([bank.0.as_ref().err()?.to_string().into()])),
-        ))
+        );
+    Ok(BankCensus { listing, unreadable })
 }

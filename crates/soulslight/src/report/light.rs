@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde_json::{Value, json};
 use soulslight_cpu::SortedLights;
-use soulslight_engine::{LightRecord, LightSet, PointRecord, Shape, SpotRecord, Unlisted};
+use soulslight_engine::{LightRecord, LightSet, PointRecord, Records, Shape, SpotRecord, Unlisted};
 use soulslight_scene::Camera;
 
 use super::{
@@ -23,6 +23,9 @@ pub struct LightReport {
     pub light: usize,
     /// The index of its record among those of its kind, or why the game gives it none.
     pub record: std::result::Result<usize, Unlisted>,
+    /// The answer for the camera that there would be if the light had not been framed, where that
+    /// is another camera.
+    pub unframed: Option<Unframed>,
     /// How many tiles list it.
     pub tiles: usize,
     /// In how many of those it reaches the depths of opaque surfaces.
@@ -38,6 +41,17 @@ pub struct LightReport {
     stored: Value,
     fade: f32,
     camera: Camera,
+}
+
+/// Whether a light has a record through the camera that does not frame it.
+#[derive(Debug, Clone, Copy)]
+pub struct Unframed {
+    /// That camera.
+    pub camera: Camera,
+    /// Why the light has no record there.
+    pub reason: Option<Unlisted>,
+    /// Its distance fade there, from 1 (none) to 0.
+    pub fade: f32,
 }
 
 #[derive(Debug, Clone)]
@@ -70,9 +84,12 @@ impl Preview {
         let (light, settings) =
             (*nth_light(self.lights(), index, self.path())?, self.frame().pack_settings());
         let stored = self.bank().lights.get(index).cloned();
+        let unframed = self.unframed_answer(index);
+        let as_baked = self.baked_matching().old_of_new.get(index).copied().flatten();
         let renderer = &*self.renderer();
         let found = find(renderer.lights(LightSet::Listed), index);
-        let drawn_as_baked = find(renderer.lights(LightSet::Baked), index).is_some();
+        let drawn_as_baked =
+            as_baked.and_then(|at| find(renderer.lights(LightSet::Baked), at)).is_some();
         let [others, opaque_tiles] = found.as_ref().map_or([0; 2], |found| found.2);
         let fade = settings.fade(&light);
         let no_room =
@@ -83,9 +100,8 @@ impl Preview {
         });
         let alone = light_type.is_some_and(|kind| !renderer.frame.passes.tiles(kind));
 
-        let mut remarks = Vec::from_iter(
-            Problem::breaking(&light).map(|problem| problem.describe()[1].to_owned()),
-        );
+        let mut remarks =
+            Vec::from_iter(Problem::breaking(&light).map(|problem| problem.cause().to_owned()));
         let mut remark = |holds: bool, text: &str| remarks.extend(holds.then(|| text.to_owned()));
         remark(
             alone,
@@ -94,8 +110,9 @@ impl Preview {
         remark(no_room, "it casts shadows, but nearer lights have filled the atlas");
         remark(
             light.baked,
-            "an edit to it shows in the game only once `baked` is cleared; its baked light then stays as well",
+            "the game keeps the light that was baked, so it does not show an edit of this one",
         );
+        remark(drawn_as_baked && !light.baked, Problem::BakedTwice.cause());
         remark(
             light.diffuse == glam::Vec3::ZERO,
             "its diffuse light is 0, so it can make only highlights",
@@ -104,7 +121,7 @@ impl Preview {
             0.0 < fade && fade < 1.0,
             &format!("distance fades its diffuse colour to {fade:.3} of the stored one"),
         );
-        remark(!alone && is_clipped(&light), Problem::SpotClipped.describe()[1]);
+        remark(!alone && is_clipped(&light), Problem::SpotClipped.cause());
         remark(
             stored.as_ref().is_some_and(|it| it.lighting_model == 1),
             "byte 0xA0 asks for an older fall-off, which is not drawn here",
@@ -113,6 +130,7 @@ impl Preview {
             light: index,
             record: (found.as_ref().map(|found| found.0))
                 .ok_or(settings.excludes(&light, LightSet::Listed).unwrap_or(Unlisted::CrowdedOut)),
+            unframed,
             tiles: others + opaque_tiles,
             opaque_tiles,
             drawn_as_baked,
@@ -132,6 +150,21 @@ impl Preview {
             camera: self.camera(),
         })
     }
+
+    fn unframed_answer(&self, index: usize) -> Option<Unframed> {
+        let (camera, frame) = Some(self.unframed()).filter(|it| it.0 != self.camera())?;
+        let (light, settings) = (&self.lights()[index], frame.pack_settings());
+        let mut records = Records::default();
+        records.pack(self.lights(), &settings, LightSet::Listed);
+        let is_listed =
+            records.point_lights.iter().chain(&records.spot_lights).any(|&it| it as usize == index);
+        let reason = settings.excludes(light, LightSet::Listed).unwrap_or(Unlisted::CrowdedOut);
+        Some(Unframed {
+            camera,
+            reason: (!is_listed).then_some(reason),
+            fade: settings.fade(light),
+        })
+    }
 }
 
 impl Report for LightReport {
@@ -149,6 +182,13 @@ impl Report for LightReport {
             "reason": self.record.err().map(|reason| reason.to_string()),
             "record_index": self.record.ok(),
             "record": fields,
+            "unframed": self.unframed.map(|it| json!({
+                "eye": json::numbers(&it.camera.eye.to_array()),
+                "target": json::numbers(&it.camera.target.to_array()),
+                "listed": it.reason.is_none(),
+                "reason": it.reason.map(|reason| reason.to_string()),
+                "fade": number(it.fade),
+            })),
             "tiles": self.tiles,
             "opaque_tiles": self.opaque_tiles,
             "drawn_as_baked": self.drawn_as_baked,
@@ -180,7 +220,19 @@ impl fmt::Display for LightReport {
             Err(reason) => writeln!(out, "not listed: {reason}")?,
         }
         if self.drawn_as_baked {
-            writeln!(out, "the picture adds its diffuse light, as the player would see it")?;
+            writeln!(out, "the picture adds its baked diffuse light, as the player would see it")?;
+        }
+        if let Some(Unframed { camera, reason, fade }) = self.unframed {
+            let answer = match reason {
+                Some(reason) => format!("not listed: {reason}"),
+                None if fade < 1.0 => format!("listed, and faded to {fade:.3}"),
+                None => "listed".into(),
+            };
+            writeln!(
+                out,
+                "without --light, the camera is {}\nfrom there it is {answer}",
+                camera_flags(camera)
+            )?;
         }
         self.remarks.iter().try_for_each(|remark| writeln!(out, "note: {remark}"))?;
         match &self.fields {

@@ -17,9 +17,9 @@ mod verdict;
 
 pub use any_file::{FileKind, describe};
 pub use bank::BankReport;
-pub use edits::{CheckReport, EditReport};
+pub use edits::{BankCensus, CheckReport, EditReport};
 pub use frame::FrameReport;
-pub use light::LightReport;
+pub use light::{LightReport, Unframed};
 pub use listing::{Listing, Listings};
 pub use pixel::{Contribution, PixelReport};
 pub use plan::Plan;

@@ -39,8 +39,8 @@ pub struct PixelReport {
 /// What one light adds to a pixel.
 #[derive(Debug, Clone)]
 pub struct Contribution {
-    /// The light's index in the bank.
-    pub light: usize,
+    /// The light's index in the bank, or `None` for baked light whose own light has been removed.
+    pub light: Option<usize>,
     /// `point` or `spot`.
     pub kind: &'static str,
     /// Which set's list it is in.
@@ -86,7 +86,17 @@ impl Preview {
         let display = scene_value.map(|value| {
             (frame.profile.tone_curve.display(value * frame.exposure) * 255.0).round() as u8
         });
-        let names = lights.iter().map(|light| self.name_of(light.light)).collect();
+        let (matching, mut names) = (self.baked_matching(), Vec::new());
+        for Contribution { light, set, .. } in &mut lights {
+            let Some(index) = *light else { continue };
+            names.push(match set {
+                LightSet::Listed => self.name_of(index),
+                LightSet::Baked => {
+                    *light = matching.new_of_old[index];
+                    self.baked_name(index).into()
+                }
+            });
+        }
         Ok(PixelReport { pixel: [x, y], tile, surface, lights, scene_value, display, frame, names })
     }
 }
@@ -114,7 +124,7 @@ fn contributions(
                 Some(entry) if entry.reaches_opaque() => Some("tiled"),
                 _ => None,
             };
-            let (light, zero) = (lights[record] as usize, Vec3::ZERO);
+            let (light, zero) = (Some(lights[record] as usize), Vec3::ZERO);
             let mut found = Contribution {
                 light,
                 kind,
@@ -286,7 +296,7 @@ impl fmt::Display for PixelReport {
                 terms.map(|term| rounded(&[term], 4))
             });
             let start = [
-                light.light.to_string(),
+                light.light.map_or("-".into(), |index| index.to_string()),
                 format!("{baked}{}", light.kind),
                 light.pass.unwrap_or("-").into(),
             ];

@@ -7,10 +7,7 @@ use soulslight_engine::{Cone, Light, Shape};
 use soulslight_formats::btl::{self, Bank};
 
 use super::table::{counted, printable, rounded};
-use crate::{
-    Error, Result,
-    files::{self, Worth},
-};
+use crate::{Error, Result, batch, files};
 
 /// The longer edge of the plan, the least width of the page, and the strip below, in pixels.
 const EDGE: f64 = 1600.0;
@@ -60,7 +57,7 @@ impl<'a> Plan<'a> {
         if !files::name_ends_with(path, ".svg") {
             return Err(Error::file(path, "a plan's name must end in .svg"));
         }
-        files::write(path, self.to_string().as_bytes(), Worth::Derived)
+        batch::write(path, self.to_string().as_bytes())
     }
 
     fn place(&self, light: &Light) -> DVec2 {

@@ -75,6 +75,7 @@ pub(crate) fn name_lights(indices: &[usize]) -> String {
     const MOST_NAMED: usize = 8;
     let named: Vec<String> = indices.iter().take(MOST_NAMED).map(usize::to_string).collect();
     match (indices.len(), named.join(", ")) {
+        (0, _) => "the whole bank".into(),
         (1, named) => format!("light {named}"),
         (..=MOST_NAMED, named) => format!("lights {named}"),
         (count, named) => format!("lights {named} and {} more", count - MOST_NAMED),

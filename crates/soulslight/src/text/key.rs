@@ -17,9 +17,11 @@ pub struct Key {
     pub(crate) radians: bool,
 }
 
+/// Shows each field's type.
+static SAMPLE: LazyLock<Light> = LazyLock::new(Light::default);
+
 /// What the components of a field are called. A field of one value has none.
 fn part_names(field: &Field) -> &'static [&'static str] {
-    static SAMPLE: LazyLock<Light> = LazyLock::new(Light::default);
     match field.get(&SAMPLE) {
         Value::Vector(_) => &["x", "y", "z"],
         Value::Bytes(bytes) if field.name.ends_with("color") => {
@@ -94,6 +96,11 @@ impl Key {
         let count = if self.part.is_some() { 0 } else { part_names(self.field).len() };
         (0..count.max(1))
             .map(move |part| if count == 0 { self } else { Self { part: Some(part), ..self } })
+    }
+
+    /// Whether it holds a name.
+    pub fn is_text(self) -> bool {
+        matches!(self.field.get(&SAMPLE), Value::Text(_))
     }
 
     /// Whether nothing is known of what it does.

@@ -4,6 +4,7 @@
 //! name.
 
 mod cell;
+pub mod comments;
 pub mod csv;
 mod document;
 pub mod json;
@@ -11,12 +12,18 @@ mod key;
 pub mod toml;
 
 pub use cell::Cell;
+pub use comments::Revision;
 pub use key::Key;
 use rayon::prelude::*;
+use soulslight_engine::Profile;
 use soulslight_formats::btl::{Bank, Layout, Light, Version};
+
+use crate::spelling::plain;
 
 /// The version of the text forms.
 const FORMAT_VERSION: i64 = 1;
+
+pub(crate) const BYTE_ORDER_MARK: char = '\u{FEFF}';
 
 /// A light as a text form gives it, before its bank's version is known.
 #[derive(Clone)]
@@ -51,6 +58,25 @@ struct Heading {
 impl Heading {
     const NAMES: [&str; 4] = ["format", "version", "record_size", "game"];
 
+    /// The names that a text must give for `bank` to read back.
+    fn needed_by(bank: &Bank) -> Vec<&'static str> {
+        let is_usual = bank.layout == Bank::new(bank.version, Vec::new()).layout;
+        if is_usual { vec!["version"] } else { vec!["version", "record_size"] }
+    }
+
+    /// What `bank` has under one of [`Heading::NAMES`]. Not every version has a game.
+    fn text_of(name: &str, bank: &Bank) -> Option<String> {
+        match name {
+            "format" => Some(FORMAT_VERSION.to_string()),
+            "version" => Some(bank.version.number().to_string()),
+            "record_size" => Some(bank.layout.record_size().to_string()),
+            _ => {
+                let game = Profile::ALL.into_iter().find(|game| game.bank_version == bank.version);
+                game.map(|game| game.id.into())
+            }
+        }
+    }
+
     /// `name` is one of [`Heading::NAMES`].
     fn set(&mut self, name: &str, cell: &Cell<'_>) -> Result<(), String> {
         let number = cell.integer().and_then(|number| u32::try_from(number).ok());
@@ -76,11 +102,10 @@ impl Heading {
                 )
             }
             _ => {
-                let games = [("sekiro", Version::SEKIRO), ("eldenring", Version::ELDEN_RING)];
-                let found = games
-                    .into_iter()
-                    .find(|game| game.0 == crate::spelling::plain(&cell.to_string()));
-                self.version = Some(found.ok_or_else(|| wrong("sekiro or elden-ring"))?.1);
+                let is_named = |game: &&Profile| plain(game.id) == plain(&cell.to_string());
+                let game = Profile::ALL.into_iter().find(is_named);
+                self.version =
+                    Some(game.ok_or_else(|| wrong("sekiro or elden-ring"))?.bank_version);
             }
         }
         let same = old.version.is_none_or(|it| Some(it) == self.version)

@@ -105,3 +105,35 @@ fn the_search_takes_a_name_or_a_test() {
         assert_eq!(window.0.state().selection(), found);
     }
 }
+
+#[test]
+fn opening_the_colour_picker_on_several_lights_changes_none() {
+    let (mut window, _, _folder) = open("a.btl");
+    window.select(1);
+    window.fill("diffuse_color.g", "180");
+    window.fill("diffuse_color.b", "120");
+    window.fill("diffuse_color.r", "240");
+    let before = window.bank().lights.clone();
+    window.command(Key::A);
+    assert_eq!(window.0.state().selection(), [0, 1]);
+    window.click("Pick diffuse_color");
+    window.0.key_press(Key::Escape);
+    window.settle();
+    assert_eq!(window.bank().lights, before);
+}
+
+#[test]
+fn an_edit_of_a_baked_light_is_not_shown_unless_that_is_asked_for() {
+    let (_, path, _folder) = open("a.btl");
+    let mut baked = bank();
+    baked.lights[0].baked = soulslight::formats::btl::Flag::ON;
+    soulslight::BankFile::from(baked).save(&path).unwrap();
+    let mut window = crate::Window::open(&path, crate::options());
+    let opened = window.pixels().to_vec();
+    window.select(0);
+    window.fill("diffuse_power", "2");
+    assert!(window.pixels() == opened && window.says("not shown"));
+    window.click("Baked light");
+    window.click("as edited");
+    assert!(window.pixels() != opened);
+}

@@ -126,3 +126,30 @@ fn a_games_bank_is_saved_into_the_mod_and_compared_with_its_own() {
         assert_eq!(window.0.state().document().unwrap().before().lights, bank().lights);
     }
 }
+
+#[test]
+fn the_games_own_bank_is_replaced_only_after_a_question() {
+    let folder = tempfile::tempdir().unwrap();
+    let own = folder.path().join("map/m10/a.btl.dcx");
+    save_with_power(&own, 0.1);
+    fs::write(folder.path().join("eldenring.exe"), "").unwrap();
+    let mut window = Window::open(&own, options());
+    window.select(0);
+    window.fill("diffuse_power", "2");
+    for (answer, saved) in [("Cancel", 0.1), ("Replace the game's file", 2.0)] {
+        window.command(Key::S);
+        assert_eq!(power_in(&own), 0.1);
+        window.click(answer);
+        assert_eq!(power_in(&own), saved);
+    }
+}
+
+#[test]
+fn a_comment_that_another_program_adds_survives_the_next_save() {
+    let (mut window, path, _folder) = open("a.toml");
+    window.select(0);
+    window.fill("diffuse_power", "2");
+    fs::write(&path, fs::read_to_string(&path).unwrap() + "# to do\n").unwrap();
+    window.command(Key::S);
+    assert!(power_in(&path) == 2.0 && fs::read_to_string(&path).unwrap().contains("# to do"));
+}

@@ -88,7 +88,8 @@ fn keys_that_are_meant_for_something_else_leave_the_camera_and_the_selection() {
 fn the_camera_is_copied_as_flags() {
     let (mut window, _, _folder) = open("a.btl");
     let [width, height] = window.0.state().picture().unwrap().size;
-    window.click("Baked lights");
+    window.click("Baked light");
+    window.click("none");
     window.command(Key::K);
     let camera = "--eye 0,3,-9 --target 0,1,0 --fov 50 --exposure 18";
     assert!(window.says(&format!("{camera} --size {width}x{height} --baked off")));

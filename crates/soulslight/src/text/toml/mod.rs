@@ -1,17 +1,21 @@
 //! The form for people: one short table for each light.
 
+mod comments;
+mod update;
+
 use std::fmt::Write;
 
 use rayon::prelude::*;
 use soulslight_formats::btl::{Bank, Light};
-use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value};
+use toml_edit::{InlineTable, Value};
 
 use super::{
     Cell, FORMAT_VERSION, Key, append_each,
     document::{Document, LEFTOVERS, OTHER, encode_leftovers},
     shown_keys,
 };
-use crate::edit::Matching;
+pub use comments::comments;
+pub use update::update;
 
 const PREFACE: &str = "\
 # A light bank. Lengths are in metres, in the map's own frame: left-handed, +Y up.
@@ -97,71 +101,4 @@ fn written(bank: &Bank, leftovers: Option<String>) -> String {
         })
     });
     text
-}
-
-/// Writes a bank over the TOML that held an earlier state of it, keeping that text's comments and
-/// the spelling of whatever has not changed.
-pub fn update(old_text: &str, bank: &Bank) -> String {
-    let fresh = write(bank);
-    let has_own_words = |old: &Bank| old_text != write(old);
-    let patched = read(old_text)
-        .ok()
-        .filter(has_own_words)
-        .and_then(|old| patch(old_text.parse().ok()?, &old, bank));
-    // A text too oddly shaped to patch is written anew rather than wrongly.
-    patched
-        .filter(|text| read(text).is_ok_and(|back| back.to_bytes() == bank.to_bytes()))
-        .unwrap_or(fresh)
-}
-
-fn patch(mut document: DocumentMut, old: &Bank, bank: &Bank) -> Option<String> {
-    let list = document
-        .iter()
-        .find(|(_, item)| item.is_array_of_tables())
-        .map_or("light", |found| found.0)
-        .to_owned();
-    let tables =
-        document.get(&list).and_then(Item::as_array_of_tables).cloned().unwrap_or_default();
-    let (matching, new, mut patched) =
-        (Matching::new(&old.lights, &bank.lights), bank.new_light(), ArrayOfTables::new());
-    for (light, was) in bank.lights.iter().zip(matching.old_of_new) {
-        let mut table = match was {
-            Some(was) => patch_light(tables.get(was)?.clone(), &old.lights[was], light),
-            None => Table::from_iter(lines(light, &new)),
-        };
-        table.set_position(isize::MAX);
-        patched.push(table);
-    }
-    document[&list] = patched.into();
-    match encode_leftovers(bank) {
-        Some(leftovers) => document[LEFTOVERS] = leftovers.into(),
-        None => drop(document.remove(LEFTOVERS)),
-    }
-    Some(document.to_string())
-}
-
-fn patch_light(mut table: Table, old: &Light, light: &Light) -> Table {
-    for field in Light::FIELDS.iter().filter(|field| !field.same(old, light)) {
-        let spelt = |name: &str| Key::parse(name).ok().filter(|key| key.field.index == field.index);
-        if let Some(other) = table.get_mut(OTHER).and_then(Item::as_inline_table_mut) {
-            other.retain(|name, _| spelt(name).is_none());
-        }
-        let mut rewritten = 0;
-        for (key, item) in
-            table.iter_mut().filter_map(|(name, item)| Some((spelt(&name)?, item.as_value_mut()?)))
-        {
-            let decor = item.decor().clone();
-            *item = value(key, light);
-            *item.decor_mut() = decor;
-            rewritten |= key.bits();
-        }
-        let whole = Key::of(field);
-        let missing: Vec<Key> = if rewritten == 0 {
-            vec![whole]
-        } else {
-            whole.parts().filter(|part| part.bits() & rewritten == 0).collect()
-        };
-        table.extend(missing.into_iter().map(|key| (key.to_string(), value(key, light))));
-    }
-    table
 }
