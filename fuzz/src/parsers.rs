@@ -1,19 +1,13 @@
 //! Feeds the parser that `PARSER` names. Where there is a writer, what was read must come back.
 #![no_main]
 
-#[allow(dead_code)]
-#[path = "../../crates/cli/tests/commands/build.rs"]
-mod build;
-#[allow(dead_code)]
-#[path = "../../crates/cli/tests/commands/build_maps.rs"]
-mod build_maps;
-
 mod seeds;
 
 use std::{path::Path, sync::LazyLock};
 
 use soulslight::{
-    BankFile,
+    BankFile, capture,
+    edit::text,
     engine::{Profile, binding},
     formats::{
         binder::Binder,
@@ -27,12 +21,11 @@ use soulslight::{
         msb::Layout,
         tpf::Tpf,
     },
-    gltf_scene,
-    maps::Model,
+    import::{gltf, maps::Model},
     materials::MaterialFile,
-    scene::{Encoding, Texture, simplify},
-    text,
+    scene::{Encoding, Texture},
 };
+use soulslight_scene::simplify;
 
 static PARSER: LazyLock<String> = LazyLock::new(|| std::env::var("PARSER").expect("PARSER is set"));
 static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap());
@@ -83,7 +76,7 @@ fn feed(parser: &str, bytes: &[u8]) -> Option<()> {
             }
         }
         "fxr" => _ = Effect::parse(bytes),
-        "scene" => _ = gltf_scene::load(&on_disk()),
+        "scene" => _ = gltf::load(&on_disk()),
         "capture" => {
             let (&which, contents) = bytes.split_first()?;
             let (bank, files) = &*seeds::CAPTURE;
@@ -92,7 +85,7 @@ fn feed(parser: &str, bytes: &[u8]) -> Option<()> {
                 std::fs::write(FOLDER.path().join(name), if is_fuzzed { contents } else { whole })
                     .unwrap();
             }
-            _ = soulslight::verify::verify(FOLDER.path(), bank);
+            _ = capture::verify(FOLDER.path(), bank);
         }
         _ => panic!("there is no parser called {parser}"),
     }

@@ -2,8 +2,8 @@
 
 use std::{fs, path::PathBuf, sync::LazyLock};
 
-use crate::{build::*, build_maps::*};
 use soulslight::{BankFile, DEMO, Geometry, Options, Preview, formats::btl::Bank};
+use soulslight_testkit::*;
 
 const XML: &str = r#"<MATBIN><ShaderPath>C.spx</ShaderPath><Params><Param><Name>a</Name>
 <Value xsi:type="ArrayOfFloat"><float>1</float><float>2</float></Value><Type>Float2</Type></Param>
@@ -13,11 +13,13 @@ const XML: &str = r#"<MATBIN><ShaderPath>C.spx</ShaderPath><Params><Param><Name>
 const SCENE: &str = r#"{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],
 "nodes":[{"children":[1],"scale":[1,2,3]},{"mesh":0,"camera":0}],
 "cameras":[{"type":"perspective","perspective":{"yfov":1,"znear":1}}],
-"meshes":[{"primitives":[{"attributes":{"POSITION":0,"NORMAL":0},"indices":1,"mode":4,"material":0}]}],
+"meshes":[{"primitives":[{"attributes":{"POSITION":0,"NORMAL":0},
+"indices":1,"mode":4,"material":0}]}],
 "materials":[{"alphaMode":"MASK"}],"bufferViews":[{"buffer":0,"byteLength":36,"byteOffset":0}],
 "accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"},
 {"bufferView":0,"componentType":5121,"count":3,"type":"SCALAR","byteOffset":0}],
-"buffers":[{"byteLength":36,"uri":"data:;base64,AAECAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]}"#;
+"buffers":[{"byteLength":36,
+"uri":"data:;base64,AAECAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]}"#;
 
 type Files = [(&'static str, Vec<u8>); 5];
 

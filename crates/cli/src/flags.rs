@@ -1,9 +1,9 @@
 //! The flags that several commands share.
 
 use std::{
+    ops::ControlFlow,
     path::{Path, PathBuf},
     str::FromStr,
-    sync::Arc,
 };
 
 use clap::{
@@ -12,10 +12,10 @@ use clap::{
 };
 use indicatif::{ProgressBar, ProgressStyle};
 use soulslight::{
-    Backend, Baked, DEMO, GameFolder, Geometry, Options, Preview, SaveOptions,
-    engine::{Passes, Profile, lanes::SimdLevel, shadow::Atlas},
+    Backend, Baked, BankChoice, DEMO, GameFolder, Geometry, Input, Options, Preview, Progress,
+    SaveOptions,
+    engine::{Passes, Profile, SimdLevel, shadow::Atlas},
     glam::Vec3,
-    maps::Progress,
 };
 
 const SWITCH: [(&str, bool); 2] = [("on", true), ("off", false)];
@@ -24,7 +24,7 @@ const SWITCH: [(&str, bool); 2] = [("on", true), ("off", false)];
 pub struct FrameFlags {
     /// A light bank in any form, a map's name such as m10_00_00_00, a model, or `demo`
     /// [default: the demo, or a rig of three lights for a glTF scene]
-    pub input: Option<PathBuf>,
+    input: Option<PathBuf>,
 
     /// For a map or a model, the bank to light it with: a file, or a number such as 0002
     #[arg(long, value_name = "BANK", help_heading = "Scene")]
@@ -40,7 +40,9 @@ pub struct FrameFlags {
     scene: Option<PathBuf>,
 
     /// How finely a map is drawn. `auto` drops what is finer than a pixel or hidden behind walls
-    #[arg(long = "detail", value_name = "DETAIL", default_value = "auto", ignore_case = true, action = clap::ArgAction::Set, help_heading = "Scene", value_parser = one_of([("auto", false), ("full", true)]))]
+    #[arg(long = "detail", value_name = "DETAIL", default_value = "auto", ignore_case = true)]
+    #[arg(action = clap::ArgAction::Set, help_heading = "Scene")]
+    #[arg(value_parser = one_of([("auto", false), ("full", true)]))]
     full_detail: bool,
 
     /// Whose rules to draw by [default: from the bank's version]
@@ -48,7 +50,8 @@ pub struct FrameFlags {
     game: Option<&'static Profile>,
 
     /// Baked light: as the game has it, none, or as if the edited bank were baked again
-    #[arg(long, default_value = "on", ignore_case = true, help_heading = "Lighting", value_parser = one_of(Baked::ALL))]
+    #[arg(long, default_value = "on", ignore_case = true, help_heading = "Lighting")]
+    #[arg(value_parser = one_of(Baked::ALL))]
     baked: Baked,
 
     /// The ambient stand-in, in scene units [default: dim]
@@ -56,15 +59,18 @@ pub struct FrameFlags {
     ambient: Option<f32>,
 
     /// Draw the shadows of lights that cast them
-    #[arg(long, default_value = "on", ignore_case = true, action = clap::ArgAction::Set, help_heading = "Lighting", value_parser = one_of(SWITCH))]
+    #[arg(long, default_value = "on", ignore_case = true, action = clap::ArgAction::Set)]
+    #[arg(help_heading = "Lighting", value_parser = one_of(SWITCH))]
     shadows: bool,
 
     /// Texels along a shadow face: a power of two from the game's 64 to 2048
-    #[arg(long, value_name = "TEXELS", default_value = "64", help_heading = "Lighting", value_parser = atlas)]
+    #[arg(long, value_name = "TEXELS", default_value = "64", help_heading = "Lighting")]
+    #[arg(value_parser = atlas)]
     shadow_size: Atlas,
 
     /// Which of the game's passes draw the lights [default: the game's, tiled]
-    #[arg(long, ignore_case = true, help_heading = "Lighting", value_parser = one_of(Passes::ALL))]
+    #[arg(long, hide_short_help = true, ignore_case = true, help_heading = "Lighting")]
+    #[arg(value_parser = one_of(Passes::ALL))]
     passes: Option<Passes>,
 
     /// Show lights that flicker as they are at this moment [default: at full brightness]
@@ -72,15 +78,18 @@ pub struct FrameFlags {
     time: Option<f64>,
 
     /// The origin of the game's render frame, which shadowed records' centres are measured from
-    #[arg(long, value_name = "X,Y,Z", default_value = "0,0,0", allow_hyphen_values = true, help_heading = "Lighting", value_parser = point)]
+    #[arg(long, hide_short_help = true, value_name = "X,Y,Z", default_value = "0,0,0")]
+    #[arg(allow_hyphen_values = true, help_heading = "Lighting", value_parser = point)]
     origin: Vec3,
 
     /// Where the camera stands, in the game's world frame (left-handed, +Y up, metres)
-    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, help_heading = "Camera", value_parser = point)]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, help_heading = "Camera")]
+    #[arg(value_parser = point)]
     eye: Option<Vec3>,
 
     /// What the camera looks at
-    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, help_heading = "Camera", value_parser = point)]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, help_heading = "Camera")]
+    #[arg(value_parser = point)]
     target: Option<Vec3>,
 
     /// The vertical field of view, in degrees
@@ -88,7 +97,8 @@ pub struct FrameFlags {
     fov: Option<f32>,
 
     /// The picture's size, in pixels
-    #[arg(long, value_name = "WxH", default_value = "1920x1080", help_heading = "Camera", value_parser = size)]
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", help_heading = "Camera")]
+    #[arg(value_parser = size)]
     size: [u32; 2],
 
     /// The factor on all light before the tone curve [default: 18 for Elden Ring, 1.4 for Sekiro]
@@ -96,15 +106,19 @@ pub struct FrameFlags {
     exposure: Option<f32>,
 
     /// What draws the frame. `auto` is the CPU for a still, and a hardware GPU in the viewer
-    #[arg(long, default_value = "auto", ignore_case = true, help_heading = "Machine", value_parser = one_of([("auto", Backend::Auto), ("cpu", Backend::Cpu), ("gpu", Backend::Gpu)]))]
+    #[arg(long, default_value = "auto", ignore_case = true, help_heading = "Machine")]
+    #[arg(value_parser = one_of([("auto", Backend::Auto), ("cpu", Backend::Cpu), ("gpu", Backend::Gpu)]))]
     pub backend: Backend,
 
     /// How many threads to use [default: one a core]
-    #[arg(long, value_name = "N", help_heading = "Machine", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, value_name = "N", help_heading = "Machine")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 
     /// The vector instructions to use [default: the widest]
-    #[arg(long, value_name = "LEVEL", ignore_case = true, help_heading = "Machine", value_parser = one_of(SimdLevel::available().map(|level| (level.name(), level))))]
+    #[arg(long, hide_short_help = true, value_name = "LEVEL", ignore_case = true)]
+    #[arg(help_heading = "Machine")]
+    #[arg(value_parser = one_of(SimdLevel::available().map(|level| (level.name(), level))))]
     simd: Option<SimdLevel>,
 
     #[command(flatten)]
@@ -123,7 +137,7 @@ impl FrameFlags {
         Ok(Options {
             game_dir: self.folders.game_dir.clone(),
             mod_dir: self.folders.mod_dir.clone(),
-            bank: self.bank.clone(),
+            bank: self.bank.as_deref().map(bank_choice),
             full_detail: self.full_detail,
             geometry,
             game,
@@ -150,23 +164,29 @@ impl FrameFlags {
         let bar = ProgressBar::new(0)
             .with_style(ProgressStyle::with_template("{msg:9} {wide_bar} {pos}/{len}")?);
         let shown = bar.clone();
-        let progress = Progress(Arc::new(move |stage, done, total| {
+        let progress = Progress::new(move |stage, done, total| {
             shown.set_message(stage);
             shown.update(|state| {
                 state.set_len(total as u64);
                 state.set_pos(done as u64);
             });
-        }));
+            ControlFlow::Continue(())
+        });
         let options = Options { backend, progress, ..self.options()? };
-        let preview = self
-            .input
-            .as_ref()
-            .map_or_else(|| Preview::without_bank(&options), |path| Preview::open(path, &options));
+        let preview = Preview::open(self.input(), &options);
         bar.finish_and_clear();
         Ok(preview?)
     }
 
-    /// What the picture is of.
+    pub fn input(&self) -> Input {
+        match (&self.input, self.scene.as_deref().map(geometry)) {
+            (Some(path), _) => path.into(),
+            (None, Some(Geometry::Gltf(scene))) => Input::Scene(scene),
+            (None, _) => Input::Demo,
+        }
+    }
+
+    /// What the picture is named after.
     pub fn subject(&self) -> &Path {
         self.input.as_deref().or(self.scene.as_deref()).unwrap_or(Path::new(DEMO))
     }
@@ -193,7 +213,7 @@ impl FolderFlags {
     }
 }
 
-#[derive(Args, Default)]
+#[derive(Args)]
 pub struct SaveFlags {
     /// Let the save replace one of the game's own files
     #[arg(long)]
@@ -208,6 +228,11 @@ impl SaveFlags {
 
 pub fn game() -> impl TypedValueParser<Value = &'static Profile> {
     one_of(Profile::ALL.map(|game| (game.id, game)))
+}
+
+fn bank_choice(path: &Path) -> BankChoice {
+    let number = path.to_str().and_then(|text| text.parse().ok());
+    number.map_or_else(|| BankChoice::File(path.to_owned()), BankChoice::Number)
 }
 
 fn geometry(path: &Path) -> Geometry {

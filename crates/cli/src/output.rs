@@ -1,30 +1,48 @@
 //! Reports go to standard output, and everything else to standard error.
 
 use std::{
+    error::Error,
     fmt::Display,
     io::{self, BufWriter, Write},
 };
 
 use clap::Args;
-use soulslight::report::Report;
+use serde::Serialize;
+use soulslight::Warning;
+
+use crate::{hints, text::Text};
+
+/// How a command ended: cleanly, with findings, or with what stopped it.
+pub type Outcome = Result<std::process::ExitCode, Box<dyn Error>>;
 
 #[derive(Args)]
 pub struct Format {
     /// Print one JSON value instead of text
     #[arg(long)]
-    pub json: bool,
+    json: bool,
 }
 
 impl Format {
-    pub fn print(&self, report: &dyn Report) -> io::Result<()> {
-        if self.json { print(format_args!("{:#}\n", report.to_json())) } else { print(report) }
+    pub fn print(&self, report: &(impl Text + Serialize)) -> io::Result<()> {
+        print_with(|out| match self.json {
+            true => serde_json::to_writer_pretty(&mut *out, report)
+                .map_err(io::Error::from)
+                .and_then(|()| writeln!(out)),
+            false => report.write(out),
+        })
     }
 }
 
-/// A reader that has closed the pipe wanted no more, which is no error.
 pub fn print(text: impl Display) -> io::Result<()> {
+    print_with(|out| write!(out, "{text}"))
+}
+
+/// A reader that has closed the pipe wanted no more, which is no error.
+fn print_with(
+    write: impl FnOnce(&mut BufWriter<io::StdoutLock<'_>>) -> io::Result<()>,
+) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    match write!(out, "{text}").and_then(|()| out.flush()) {
+    match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome,
     }
@@ -35,6 +53,18 @@ pub fn tell(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-pub fn tell_notes(notes: &[String]) {
-    notes.iter().for_each(|note| tell(format_args!("note: {note}")));
+fn tell_with_hint(label: &str, message: impl Display, hint: Option<&str>) {
+    tell(format_args!(
+        "{label}: {message}{}",
+        hint.map(|hint| format!("; {hint}")).unwrap_or_default()
+    ));
+}
+
+pub fn tell_warnings<'a>(warnings: impl IntoIterator<Item = &'a Warning>) {
+    warnings.into_iter().for_each(|it| tell_with_hint("note", it, hints::for_warning(it.kind)));
+}
+
+pub fn tell_error(label: &str, error: &(dyn Error + 'static)) {
+    let kind = error.downcast_ref::<soulslight::Error>().map(|error| error.kind);
+    tell_with_hint(label, error, kind.and_then(hints::for_error));
 }

@@ -6,15 +6,16 @@
 //! use glam::Vec3;
 //! use soulslight_cpu::Renderer;
 //! use soulslight_engine::{Light, Profile, View};
-//! use soulslight_scene::{Frame, Image, Scene, Target};
+//! use soulslight_scene::{Frame, Image, Scene, Target, World};
 //!
 //! let view = View::look_at(Vec3::ZERO, Vec3::Z, 1.0, [320, 180]);
-//! let mut renderer = Renderer::new(Frame::new(&Profile::ELDEN_RING, view));
+//! let world = World::new(Scene::default(), vec![Light::point(Vec3::Z, 8.0, Vec3::ONE)]);
+//! let mut renderer = Renderer::default();
+//! renderer.draw(&world, Frame::new(&Profile::ELDEN_RING, view))?;
 //! let mut picture = Image::default();
-//! renderer.rasterize(&Scene::default());
-//! renderer.place_lights(&[Light::point(Vec3::Z, 8.0, Vec3::ONE)]);
 //! renderer.display(Target::Lit, &mut picture);
 //! assert_eq!(picture.size, [320, 180]);
+//! # Ok::<(), soulslight_scene::FrameError>(())
 //! ```
 
 mod gbuffer;
@@ -27,7 +28,7 @@ mod surface;
 mod tile;
 
 pub use gbuffer::GBuffer;
-pub use occlusion::Occluders;
-pub use renderer::{Renderer, SortedLights, Timings};
+pub use light::{Contribution, RecordKind};
+pub use renderer::{Renderer, StageTimes};
 pub use shadows::ShadowAtlas;
 pub use surface::Surface;

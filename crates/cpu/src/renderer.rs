@@ -1,43 +1,33 @@
-use std::time::{Duration, Instant};
+use std::{
+    borrow::Cow,
+    time::{Duration, Instant},
+};
 
-use soulslight_engine::{Light, LightSet, Organizer, Records, TileLists, lanes::SimdLevel};
-use soulslight_scene::{Bounds, Frame, Image, Instance, Sample, Scene, Target};
+use soulslight_engine::{LightSet, Organizer, TileLists, lanes::SimdLevel, shadow::Face};
+use soulslight_scene::{
+    BackendKind, Bounds, Frame, FrameError, FramePlan, Image, Instance, RenderBackend, RenderError,
+    Sample, Stale, Target, Timings, World, check_size,
+};
 
 use crate::{
-    GBuffer, ShadowAtlas,
-    light::{Inputs, Pixel, shade},
-    occlusion::{CROWD, FIRST_WAVE, SHARED_CROWD, Visible},
-    raster::{Bins, Horizon, MAX_SAMPLES, Projection},
+    Contribution, GBuffer, ShadowAtlas,
+    light::{Inputs, Pixel, ShadingLights, contributions, shade},
+    occlusion::{Visible, bin_opaque},
+    raster::{Bins, Viewport},
+    shadows::draw_face,
     surface::Context,
 };
 
-/// A set of lights as the game's buffers hold it: records, and each tile's list of them.
-#[derive(Debug, Default)]
-pub struct SortedLights {
-    records: Records,
-    organizer: Organizer,
-}
-
-impl SortedLights {
-    /// The records.
-    pub fn records(&self) -> &Records {
-        &self.records
-    }
-
-    /// The lists.
-    pub fn lists(&self) -> &TileLists {
-        self.organizer.lists()
-    }
-}
+const SETS: [LightSet; 2] = [LightSet::Listed, LightSet::Baked];
 
 /// How long each stage took when it last ran.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Timings {
+pub struct StageTimes {
     /// Culling, projecting and binning triangles.
     pub geometry: Duration,
     /// Covering pixels and working out their surfaces.
     pub raster: Duration,
-    /// Making records.
+    /// Planning the frame: finding what has changed, and making records.
     pub pack: Duration,
     /// Making tile lists.
     pub organize: Duration,
@@ -47,154 +37,101 @@ pub struct Timings {
     pub shade: Duration,
 }
 
-/// Draws frames in three steps, each of which keeps its result and its memory.
+/// Draws frames on the processor, and keeps each stage's result and memory for the next frame.
 ///
-/// After a change to the scene, the view or the sample, start from [`Renderer::rasterize`]; after
-/// any other, from [`Renderer::place_lights`]. Then take as many images as are wanted.
+/// Call [`Renderer::draw`], then take as many images as are wanted. [`RenderBackend`] has the rest
+/// of what all back ends share.
 #[derive(Debug)]
 pub struct Renderer {
-    /// The frame to draw.
-    pub frame: Frame,
     simd: SimdLevel,
-    /// Kept for shadows and blended surfaces, and to tell what the next scene has changed.
-    scene: Scene,
+    plan: FramePlan,
+    /// Of the scene's instances, in the world.
     bounds: Vec<Bounds>,
-    bins: Bins,
-    blended: Bins,
-    /// The samples that the caller has said will come.
-    expected: Vec<Sample>,
+    opaque: Bins,
     visible: Option<Visible>,
-    atlas: ShadowAtlas,
+    blended: Bins,
     gbuffer: GBuffer,
-    listed: SortedLights,
-    baked: SortedLights,
-    timings: Timings,
+    is_callers_gbuffer: bool,
+    atlas: ShadowAtlas,
+    organizers: [Organizer; 2],
+    times: StageTimes,
+}
+
+impl Default for Renderer {
+    /// A renderer on the widest instructions that the processor has.
+    fn default() -> Self {
+        Self::new(SimdLevel::default())
+    }
 }
 
 impl Renderer {
-    /// A renderer on the widest instructions that the processor has.
-    pub fn new(frame: Frame) -> Self {
-        Self::with_simd(frame, SimdLevel::default())
-    }
-
-    /// A renderer on the given instructions.
-    pub fn with_simd(frame: Frame, simd: SimdLevel) -> Self {
-        let set = || SortedLights { records: Records::default(), organizer: Organizer::new(simd) };
-        let (scene, bounds, bins, blended, atlas, timings) = Default::default();
-        let gbuffer = GBuffer::empty(&frame.view);
+    /// A renderer on the given vector instructions.
+    pub fn new(simd: SimdLevel) -> Self {
+        let plan = FramePlan::default();
         Self {
-            frame,
             simd,
-            scene,
-            bounds,
-            bins,
-            blended,
-            expected: Vec::new(),
+            gbuffer: GBuffer::empty(&plan.frame().view),
+            is_callers_gbuffer: false,
+            plan,
+            bounds: Vec::new(),
+            opaque: Bins::default(),
             visible: None,
-            atlas,
-            gbuffer,
-            listed: set(),
-            baked: set(),
-            timings,
+            blended: Bins::default(),
+            atlas: ShadowAtlas::default(),
+            organizers: SETS.map(|_| Organizer::new(simd)),
+            times: StageTimes::default(),
         }
     }
 
-    /// Draws the opaque surfaces of `scene` into the G-buffer.
-    ///
-    /// # Panics
-    /// If an edge of the frame is 0 or over [`MAX_FRAME_EDGE`](soulslight_scene::MAX_FRAME_EDGE).
-    pub fn rasterize(&mut self, scene: &Scene) {
-        let Frame { view, sample, .. } = self.frame;
-        let projection = Projection::new(&view, sample.offset);
-        self.timings.geometry = time(|| {
-            let changed = self.scene.update(scene);
-            if !changed.is_empty() {
-                self.visible = None;
-                self.atlas.forget_near(&changed);
-                self.bounds = scene.instances.iter().map(Instance::bounds).collect();
-            }
-            self.bin_opaque(scene, &projection);
-            self.blended.fill(self.simd, scene, &projection, |_, instance| instance.is_blended());
-        });
-        self.timings.raster =
-            time(|| self.gbuffer.resolve(self.simd, scene, &self.bins, &view, sample));
-    }
-
-    fn bin_opaque(&mut self, scene: &Scene, projection: &Projection) {
-        let (Frame { view, sample, .. }, bins) = (&self.frame, &mut self.bins);
-        self.expected.retain(|other| other != sample);
-        if self.visible.as_mut().is_some_and(|visible| visible.take(view, *sample, bins)) {
-            return;
+    /// Draws `frame` of `world` up to its tile lists and shadows, redoing only what has changed
+    /// since the last call. After an error, the renderer still holds the previous frame.
+    pub fn draw(&mut self, world: &World, mut frame: Frame) -> Result<(), FrameError> {
+        if self.is_callers_gbuffer {
+            frame = Frame { view: *self.gbuffer.view(), sample: Sample::CENTER, ..frame };
         }
-        let samples =
-            [&[*sample], &self.expected[..self.expected.len().min(MAX_SAMPLES - 1)]].concat();
-        self.visible = None;
-        let crowd = if samples.len() > 1 { SHARED_CROWD } else { CROWD };
-        if bins.choose(scene, view, |_, instance| !instance.is_blended()) < crowd {
-            bins.project(self.simd, scene, projection, &Horizon::default());
-        } else {
-            let visible = Visible::find(bins, self.simd, (scene, view), &samples, FIRST_WAVE);
-            self.visible.insert(visible).take(view, *sample, bins);
+        let start = Instant::now();
+        let stale = self.plan.update(world, frame)?;
+        let planning = start.elapsed();
+        if stale >= Stale::Scene {
+            self.visible = None;
+            self.bounds = world.scene.instances.iter().map(Instance::bounds).collect();
+        }
+        if stale >= Stale::Surfaces {
+            self.rasterize();
+        }
+        if stale >= Stale::Lights {
+            self.times.pack = planning;
+            self.times.organize = time(|| {
+                let ranges = Some(self.gbuffer.depth_ranges());
+                for (organizer, set) in self.organizers.iter_mut().zip(SETS) {
+                    organizer.organize(self.plan.records(set), &frame.view, ranges, frame.passes);
+                }
+            });
+            self.times.shadows = time(|| self.atlas.update(self.simd, &self.plan, &self.bounds));
+        }
+        Ok(())
+    }
+
+    fn rasterize(&mut self) {
+        let Self { simd, opaque, visible, blended, gbuffer, times, .. } = self;
+        let frame @ Frame { view, sample, .. } = self.plan.frame();
+        let scene = &self.plan.world().scene;
+        let viewport = Viewport::new(view, sample.offset);
+        times.geometry = time(|| blended.fill(*simd, scene, &viewport, |_, it| it.is_blended()));
+        if !self.is_callers_gbuffer {
+            times.geometry += time(|| bin_opaque(opaque, visible, *simd, scene, frame));
+            times.raster = time(|| gbuffer.resolve(*simd, scene, opaque, view, *sample));
         }
     }
 
-    /// Says that the next calls of [`Renderer::rasterize`] will differ only in having these
-    /// samples. They then share the work on a crowded scene's triangles. No picture changes.
-    pub fn expect_samples(&mut self, samples: &[Sample]) {
-        self.expected = samples.to_vec();
-    }
-
-    /// Takes a caller's own G-buffer, and its view, in place of [`Renderer::rasterize`].
-    /// Nothing then casts a shadow, and nothing is blended.
-    pub fn set_gbuffer(&mut self, gbuffer: GBuffer) {
-        self.frame.view = *gbuffer.view();
-        self.gbuffer = gbuffer;
-        (self.scene, self.bounds, self.blended, self.visible) = Default::default();
-        self.forget_shadows();
-    }
-
-    /// Packs `lights` into records, sorts those into the G-buffer's tiles, and draws each shadow
-    /// face whose light or casters have changed.
-    ///
-    /// # Panics
-    /// If there is no G-buffer of the frame's view yet.
-    pub fn place_lights(&mut self, lights: &[Light]) {
-        self.place_light_sets(lights, lights);
-    }
-
-    /// As [`Renderer::place_lights`], with the live lights of `lights` and the baked ones of `baked`.
-    pub fn place_light_sets(&mut self, lights: &[Light], baked: &[Light]) {
-        assert!(*self.gbuffer.view() == self.frame.view, "rasterize after changing the view");
-        let settings = self.frame.pack_settings();
-        self.timings.pack = time(|| {
-            self.listed.records.pack(lights, &settings, LightSet::Listed);
-            let baked = if self.frame.baked { baked } else { &[] };
-            self.baked.records.pack(baked, &settings, LightSet::Baked);
-        });
-        self.timings.organize = time(|| {
-            for SortedLights { records, organizer } in [&mut self.listed, &mut self.baked] {
-                organizer.organize(
-                    records,
-                    &settings.view,
-                    Some(self.gbuffer.depth_ranges()),
-                    self.frame.passes,
-                );
-            }
-        });
-        self.timings.shadows = time(|| {
-            let layout = self.frame.atlas.unwrap_or(self.atlas.layout());
-            self.atlas.update(
-                self.simd,
-                (&self.scene, &self.bounds),
-                layout,
-                &self.listed.records.faces,
-            );
-        });
-    }
-
-    /// Makes the next [`Renderer::place_lights`] draw every shadow face.
-    pub fn forget_shadows(&mut self) {
-        self.atlas.forget_all();
+    /// Makes later draws light a caller's own G-buffer, through its view, in place of the scene's
+    /// opaque surfaces. The scene still gives shadow casters and blended surfaces. `None` goes back
+    /// to rasterizing the scene. Either way, the frame that was drawn last is dropped.
+    pub fn set_gbuffer(&mut self, gbuffer: Option<GBuffer>) {
+        *self = Self { is_callers_gbuffer: gbuffer.is_some(), ..Self::new(self.simd) };
+        if let Some(gbuffer) = gbuffer {
+            self.gbuffer = gbuffer;
+        }
     }
 
     /// Makes `image` the picture of `target`: exposed, through the tone curve, as opaque RGBA.
@@ -207,41 +144,109 @@ impl Renderer {
         self.shade(target, image);
     }
 
-    fn shade<P: Pixel>(&mut self, target: Target, image: &mut Image<P>) {
-        let Self { frame, gbuffer, atlas, .. } = &*self;
-        let projection = Projection::new(&frame.view, frame.sample.offset);
-        let blended = &Context::new(&self.scene, &self.blended, &projection, frame.sample.mip_bias);
-        let (inputs, sets) =
-            (Inputs { frame, gbuffer, atlas, blended }, [&self.listed, &self.baked]);
-        self.timings.shade = time(|| shade(self.simd, inputs, &sets, target, image));
+    /// What each light adds to the light targets in column `x` of row `y`: the listed set and then
+    /// the baked, each with its points first. A light is left out if the pixel's tile does not list
+    /// it and it adds nothing. Returns `None` for a pixel that is off the screen.
+    pub fn contributions(&self, x: u32, y: u32) -> Option<Vec<Contribution>> {
+        let [width, height] = self.plan.frame().view.size;
+        (x < width && y < height)
+            .then(|| self.with_inputs(|inputs| contributions(inputs, &self.plan, x, y)))
     }
 
-    /// The surfaces that were drawn last.
+    fn shade<P: Pixel>(&mut self, target: Target, image: &mut Image<P>) {
+        self.times.shade =
+            time(|| self.with_inputs(|inputs| shade(self.simd, inputs, target, image)));
+    }
+
+    fn with_inputs<T>(&self, work: impl FnOnce(&Inputs<'_>) -> T) -> T {
+        let Self { plan, gbuffer, atlas, blended, .. } = self;
+        let frame = plan.frame();
+        let viewport = Viewport::new(&frame.view, frame.sample.offset);
+        let blended = &Context::new(&plan.world().scene, blended, &viewport, frame.sample.mip_bias);
+        let sets =
+            &SETS.map(|set| ShadingLights::new(plan.records(set), self.lists(set), frame.passes));
+        work(&Inputs { frame, gbuffer, atlas, blended, sets })
+    }
+
+    /// The plan of the frame that was drawn last, which holds its records.
+    pub fn plan(&self) -> &FramePlan {
+        &self.plan
+    }
+
+    /// The opaque surfaces of the frame that was drawn last.
     pub fn gbuffer(&self) -> &GBuffer {
         &self.gbuffer
     }
 
-    /// The shadows of the lights that were placed last.
+    /// The shadows of the frame that was drawn last.
     pub fn atlas(&self) -> &ShadowAtlas {
         &self.atlas
     }
 
-    /// One set of the lights that were placed last.
-    pub fn lights(&self, set: LightSet) -> &SortedLights {
-        match set {
-            LightSet::Listed => &self.listed,
-            LightSet::Baked => &self.baked,
-        }
-    }
-
-    /// The instructions that it runs on.
-    pub fn simd(&self) -> SimdLevel {
-        self.simd
+    /// The tile lists of one set of lights in the frame that was drawn last.
+    pub fn lists(&self, set: LightSet) -> &TileLists {
+        self.organizers[set as usize].lists()
     }
 
     /// How long each stage took when it last ran.
-    pub fn timings(&self) -> Timings {
-        self.timings
+    pub fn stage_times(&self) -> StageTimes {
+        self.times
+    }
+}
+
+impl RenderBackend for Renderer {
+    fn kind(&self) -> BackendKind {
+        BackendKind::Cpu
+    }
+
+    fn device_name(&self) -> String {
+        self.simd.name().into()
+    }
+
+    fn draw(&mut self, world: &World, frame: Frame) -> Result<(), RenderError> {
+        Ok(self.draw(world, frame)?)
+    }
+
+    fn forget(&mut self) {
+        self.plan.forget();
+        self.visible = None;
+    }
+
+    fn plan(&self) -> &FramePlan {
+        &self.plan
+    }
+
+    fn display(&mut self, target: Target, image: &mut Image<[u8; 4]>) -> Result<(), RenderError> {
+        self.shade(target, image);
+        Ok(())
+    }
+
+    fn linear(&mut self, target: Target, image: &mut Image<[f32; 3]>) -> Result<(), RenderError> {
+        self.shade(target, image);
+        Ok(())
+    }
+
+    fn listed_tiles(&self) -> Result<Cow<'_, TileLists>, RenderError> {
+        Ok(Cow::Borrowed(self.lists(LightSet::Listed)))
+    }
+
+    fn depths(&self) -> Result<Image<f32>, RenderError> {
+        Ok(self.gbuffer.depths())
+    }
+
+    fn atlas_image(&self) -> Result<Image<u16>, RenderError> {
+        Ok(self.atlas.to_image())
+    }
+
+    fn draw_face(&mut self, face: &Face) -> Result<Image<u16>, RenderError> {
+        check_size(&face.view)?;
+        Ok(draw_face(self.simd, face, &self.plan.world().scene, &self.bounds))
+    }
+
+    fn timings(&self) -> Result<Timings, RenderError> {
+        let StageTimes { geometry, raster, pack, organize, shadows, shade } = self.times;
+        let names = ["geometry", "raster", "pack", "organize", "shadows", "shade"];
+        Ok(names.into_iter().zip([geometry, raster, pack, organize, shadows, shade]).collect())
     }
 }
 

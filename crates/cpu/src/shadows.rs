@@ -1,32 +1,24 @@
-//! The shadow atlas. Only the regions in use exist, and each is kept while its face and the casters
-//! near it stay the same, wherever in the atlas it moves to.
+//! The shadow atlas. Only the regions in use exist, and those that the plan keeps are moved.
 
 use glam::Mat3;
 use rayon::prelude::*;
 use soulslight_engine::{
     lanes::{Ints, Kernel, Lanes, SimdLevel, Vector},
-    shadow::{Atlas, DEPTH_STEPS, Face, SLOPE_BIAS, ShadowSource, filter, visibility},
+    shadow::{Atlas, DEPTH_STEPS, Face, SLOPE_BIAS, ShadowRecord, filter, visibility},
 };
-use soulslight_scene::{Bounds, Image, Instance, Sample, Scene};
+use soulslight_scene::{Bounds, FramePlan, Image, Sample, Scene};
 
 use crate::{
-    raster::{Bins, Cover, Projection},
+    raster::{Bins, Cover, Viewport},
     surface::Context,
     tile::{Place, Plane, Window, for_each_distinct, vectors, windows},
 };
-
-#[derive(Debug)]
-struct Region {
-    face: Face,
-    /// Reversed depth; empty until it is drawn.
-    texels: Image<u16>,
-}
 
 /// The regions that a frame's shadowed records point to.
 #[derive(Debug)]
 pub struct ShadowAtlas {
     layout: Atlas,
-    regions: Vec<Region>,
+    regions: Vec<Image<u16>>,
     redrawn: usize,
 }
 
@@ -37,17 +29,17 @@ impl Default for ShadowAtlas {
 }
 
 impl ShadowAtlas {
-    /// Where its regions lie.
+    /// Where the regions lie in the atlas.
     pub fn layout(&self) -> Atlas {
         self.layout
     }
 
     /// Each region's 16-bit reversed depths, in the atlas's order.
     pub fn regions(&self) -> impl ExactSizeIterator<Item = &Image<u16>> {
-        self.regions.iter().map(|region| &region.texels)
+        self.regions.iter()
     }
 
-    /// How many regions had to be drawn when lights were last placed.
+    /// How many regions had to be drawn when the lights or the scene last changed.
     pub fn redrawn(&self) -> usize {
         self.redrawn
     }
@@ -66,45 +58,28 @@ impl ShadowAtlas {
         image
     }
 
-    pub(crate) fn forget_all(&mut self) {
-        self.regions.clear();
-    }
-
-    /// Forgets the faces that see any of these instances.
-    pub(crate) fn forget_near(&mut self, changed: &[Instance]) {
-        self.regions.retain(|region| {
-            !changed.iter().any(|instance| instance.casts_into(&region.face.view))
-        });
-    }
-
     /// `bounds` are those of the scene's instances, in the world.
-    pub(crate) fn update(
-        &mut self,
-        simd: SimdLevel,
-        (scene, bounds): (&Scene, &[Bounds]),
-        layout: Atlas,
-        faces: &[Face],
-    ) {
+    pub(crate) fn update(&mut self, simd: SimdLevel, plan: &FramePlan, bounds: &[Bounds]) {
         let mut old = std::mem::take(&mut self.regions);
-        // From the back, so that faces that have kept their order are each found at once.
-        for &face in faces.iter().rev() {
-            let kept = old.iter().rposition(|region| region.face == face).map(|at| old.remove(at));
-            self.regions.push(kept.unwrap_or(Region { face, texels: Image::default() }));
-        }
-        self.regions.reverse();
-        self.layout = layout;
+        let take = |(_, kept): (_, Option<usize>)| {
+            kept.map_or_else(Image::default, |at| std::mem::take(&mut old[at]))
+        };
+        self.regions = plan.shadow_regions().map(take).collect();
+        self.layout = plan.atlas();
 
-        let stale: Vec<&mut Region> =
-            self.regions.iter_mut().filter(|region| region.texels.pixels.is_empty()).collect();
+        let regions = self.regions.iter_mut().zip(plan.shadow_regions());
+        let stale = Vec::from_iter(regions.filter(|(_, (_, kept))| kept.is_none()));
         self.redrawn = stale.len();
-        stale.into_par_iter().with_max_len(1).for_each(|region| region.draw(simd, scene, bounds));
+        stale.into_par_iter().with_max_len(1).for_each(|(texels, (face, _))| {
+            *texels = draw_face(simd, face, &plan.world().scene, bounds);
+        });
     }
 
     /// The factor that a light's shadow puts on the `lanes` of view-space `position`.
     #[inline(always)]
-    pub fn visibility<F: Lanes>(
+    pub(crate) fn visibility<F: Lanes>(
         &self,
-        shadow: &ShadowSource<'_>,
+        shadow: &ShadowRecord<'_>,
         rotation: &Mat3,
         position: Vector<F>,
         lanes: u32,
@@ -127,7 +102,7 @@ impl ShadowAtlas {
                     (texel[1] as usize & (edge - 1)).min(edge - 3),
                 ];
                 for (down, row) in texels.iter_mut().enumerate() {
-                    let stored = &region.texels.pixels[(y + down) * edge + x..][..3];
+                    let stored = &region.pixels[(y + down) * edge + x..][..3];
                     for (value, &stored) in row.iter_mut().zip(stored) {
                         *value =
                             F::select(same, F::from_ints(value.splat_int(stored.into())), *value);
@@ -142,26 +117,25 @@ impl ShadowAtlas {
     }
 }
 
-impl Region {
-    fn draw(&mut self, simd: SimdLevel, scene: &Scene, bounds: &[Bounds]) {
-        let Face { view, depth_bias } = self.face;
-        self.texels = Image::new(view.size);
-        if !self.face.is_drawable() {
-            return;
-        }
-        let projection = Projection::new(&view, Sample::CENTER.offset).with_both_sides();
-        // Past the corners of its far plane, a face sees nothing.
-        let reach = view.half_slopes.extend(1.0).length() * view.far;
-        let mut bins = Bins::default();
-        bins.fill(simd, scene, &projection, |index, instance| {
-            bounds[index].distance_squared(view.eye) <= reach * reach && !instance.is_blended()
-        });
-        let context = &Context::new(scene, &bins, &projection, 0.0);
-        windows(&mut self.texels).for_each(|(index, mut window)| {
-            let place = Place::new(&view, Sample::CENTER.offset, index);
-            simd.run(DrawTile { context, place, depth_bias, window: &mut window });
-        });
+/// `bounds` are those of the scene's instances, in the world.
+pub fn draw_face(simd: SimdLevel, face: &Face, scene: &Scene, bounds: &[Bounds]) -> Image<u16> {
+    let Face { view, depth_bias } = *face;
+    let mut texels = Image::new(view.size);
+    if !face.is_drawable() {
+        return texels;
     }
+    let viewport = Viewport::new(&view, Sample::CENTER.offset).with_both_sides();
+    let radius = view.bounding_radius();
+    let mut bins = Bins::default();
+    bins.fill(simd, scene, &viewport, |index, instance| {
+        bounds[index].distance_squared(view.eye) <= radius * radius && !instance.is_blended()
+    });
+    let context = &Context::new(scene, &bins, &viewport, 0.0);
+    windows(&mut texels).for_each(|(index, mut window)| {
+        let place = Place::new(&view, Sample::CENTER.offset, index);
+        simd.run(DrawTile { context, place, depth_bias, window: &mut window });
+    });
+    texels
 }
 
 struct DrawTile<'a, 'image> {
@@ -181,12 +155,12 @@ impl Kernel for DrawTile<'_, '_> {
         for triangle in context.bins.in_tile(place.index) {
             let cover = Cover::new(triangle, &place)
                 .pushed_back(f32::from(depth_bias) / DEPTH_STEPS, SLOPE_BIAS);
-            context.test_depth(zero, (triangle, &cover), &place, &mut depths, |_, _| ());
+            context.test_depth(zero, triangle, &cover, &place, &mut depths, |_, _| ());
         }
         // Rounding keeps order, so doing it after the depth tests gives what doing it before would.
         let mut steps = Plane::<u32>::default();
         for at in vectors::<F>() {
-            (zero.load(&depths[at..]).capped_at(1.0) * DEPTH_STEPS + 0.5)
+            (zero.load(&depths[at..]).min_scalar(1.0) * DEPTH_STEPS + 0.5)
                 .truncate()
                 .store(&mut steps[at..]);
         }

@@ -1,4 +1,4 @@
-//! The order of a tile's pixels: 4 × 4 blocks, so that a vector of any width covers a compact patch.
+//! The order of a tile's pixels: 4 × 4 blocks, so that any vector covers a compact patch.
 
 use std::ops::{Deref, DerefMut};
 
@@ -105,9 +105,9 @@ pub struct Place {
     pub corner: [usize; 2],
     /// How many of its columns and rows are on the screen.
     pub extent: [usize; 2],
-    /// View-space x / z and y / z at the sample of its top left pixel.
-    pub slopes: Vec2,
-    pub slope_per_pixel: Vec2,
+    /// [`View::xy_at`] the sample of its top left pixel.
+    pub xy: Vec2,
+    pub pixel_step: Vec2,
 }
 
 impl Place {
@@ -119,23 +119,25 @@ impl Place {
             index,
             corner,
             extent: [0, 1].map(|axis| TILE_SIZE.min(view.size[axis] as usize - corner[axis])),
-            slopes: view.slopes_at(Vec2::from(corner.map(|pixel| pixel as f32)) + offset),
-            slope_per_pixel: view.slope_per_pixel(),
+            xy: view.xy_at(Vec2::from(corner.map(|pixel| pixel as f32)) + offset),
+            pixel_step: view.pixel_step(),
         }
     }
 
     /// The column and row of its first pixel, and of its last that is on the screen.
     #[inline(always)]
     pub fn pixels(&self) -> [[i32; 2]; 2] {
-        let ([x, y], [columns, rows]) = (self.corner, self.extent);
+        let [x, y] = self.corner;
+        let [columns, rows] = self.extent;
         [[x as i32, y as i32], [(x + columns - 1) as i32, (y + rows - 1) as i32]]
     }
 
-    /// The view-space positions at view depth `z` of the pixels from `at` on.
+    /// The view-space positions at view depth `z` of the pixels from `at` on, in perspective.
     #[inline(always)]
     pub fn position<F: Lanes>(&self, at: usize, z: F) -> Vector<F> {
         let [x, y] = coordinates(z, at);
-        let (step, start) = (self.slope_per_pixel, self.slopes);
+        let step = self.pixel_step;
+        let start = self.xy;
         Vector([x.affine(step.x, start.x) * z, y.affine(step.y, start.y) * z, z])
     }
 }
@@ -163,17 +165,19 @@ pub fn windows<Pixel: Send>(
 ) -> impl ParallelIterator<Item = (usize, Window<'_, Pixel>)> {
     let width = image.size[0] as usize;
     let columns = width.div_ceil(TILE_SIZE);
-    image.pixels.par_chunks_mut(width * TILE_SIZE).enumerate().flat_map(move |(row, strip)| {
-        let mut windows: Vec<(usize, Window<'_, Pixel>)> = (0..columns)
-            .map(|column| (row * columns + column, Window(Default::default())))
-            .collect();
-        for (y, line) in strip.chunks_mut(width).enumerate() {
-            for ((_, window), part) in windows.iter_mut().zip(line.chunks_mut(TILE_SIZE)) {
-                window.0[y] = part;
+    image.pixels.par_chunks_mut(width.max(1) * TILE_SIZE).enumerate().flat_map(
+        move |(row, strip)| {
+            let mut windows: Vec<(usize, Window<'_, Pixel>)> = (0..columns)
+                .map(|column| (row * columns + column, Window(Default::default())))
+                .collect();
+            for (y, line) in strip.chunks_mut(width).enumerate() {
+                for ((_, window), part) in windows.iter_mut().zip(line.chunks_mut(TILE_SIZE)) {
+                    window.0[y] = part;
+                }
             }
-        }
-        windows.into_par_iter().with_min_len(4)
-    })
+            windows.into_par_iter().with_min_len(4)
+        },
+    )
 }
 
 /// Calls `visit` with each value among the `lanes` of `values`, and the lanes that hold it.

@@ -3,47 +3,56 @@
 use glam::{Affine3A, Mat3, Vec3};
 use soulslight_formats::btl;
 
-use crate::{Flicker, shadow::Shadow};
+use crate::Flicker;
 
 /// A light in the world: left-handed, +Y up, metres.
 ///
 /// Colours are in the renderer's unit, in which 1 lights a white matte surface to scene value 1.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Light {
-    /// Where it stands.
+    /// The light's position in the world, in metres.
     pub position: Vec3,
-    /// How far it reaches.
+    /// How far the light reaches, in metres.
     pub radius: f32,
-    /// Which way it shines.
+    /// Which way the light shines.
     pub shape: Shape,
-    /// Linear red, green and blue, times the power.
+    /// The diffuse colour: linear red, green and blue, times the power.
     pub diffuse: Vec3,
-    /// The same for highlights.
+    /// The colour of highlights: linear red, green and blue, times the power.
     pub specular: Vec3,
-    /// The distance that its fall-off is scaled to.
+    /// The distance that the light's fall-off is scaled to, in metres.
     pub source_radius: f32,
-    /// How strongly it shines through translucent surfaces.
+    /// How strongly the light shines through translucent surfaces.
     pub translucency_strength: f32,
-    /// A 32nd of the exponent of that glow.
+    /// A 32nd of the exponent of the glow through translucent surfaces.
     pub translucency_exponent: f32,
-    /// It fades out once its range is further than this from the camera; 0 for never.
+    /// The light fades out once its range is this many metres from the camera; 0 for never.
     pub view_distance: f32,
     /// From 0, which follows the exposure, to 1, which keeps its brightness on screen.
     pub exposure_weight: f32,
-    /// Whether the game has it in its ambient volumes instead of its per-frame lists.
+    /// Whether the game has the light in its ambient volumes instead of its per-frame lists.
     pub baked: bool,
-    /// The shadow that it casts.
+    /// The shadow that the light casts, or `None` if it casts none.
     pub shadow: Option<Shadow>,
-    /// How it wavers.
+    /// How the light's brightness wavers, or `None` if it is steady.
     pub flicker: Option<Flicker>,
+}
+
+/// How a light casts its shadow.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Shadow {
+    /// How dark the shadow is, from 0 (not at all) to 1.
+    pub strength: f32,
+    /// How far casters are pushed from the light, in steps of the atlas's 16-bit depth.
+    pub depth_bias: i8,
 }
 
 /// Which way a light shines.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Shape {
-    /// Every way.
+    /// A point light, which shines every way.
     Point,
-    /// Within a cone.
+    /// A spot light, which shines within a cone.
     Spot(Cone),
     /// A spot that was given no angle, which the game leaves switched off.
     ClosedSpot,

@@ -1,7 +1,5 @@
 //! The ways in which the games draw their listed lights.
 
-use crate::{PerLightRecord, Records};
-
 /// The most lights that one unshadowed per-light pass takes.
 pub const MAX_LIGHTS_PER_PASS: usize = 12;
 
@@ -16,41 +14,42 @@ pub enum Passes {
     PerLight,
 }
 
+/// The pass that draws one light on opaque surfaces.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LightPass {
+    /// The tiled pass, in the tiles where the light's entry has bit 31.
+    Tiled,
+    /// A per-light pass, over the whole screen.
+    PerLight,
+}
+
 impl Passes {
-    /// Each one, with its name on the command line and in `frame.json`.
+    /// Every choice of passes, with its name.
     pub const ALL: [(&str, Self); 3] = [
         ("tiled", Self::Tiled),
         ("tiled-shadows", Self::TiledShadows),
         ("per-light", Self::PerLight),
     ];
 
-    /// Its name.
+    /// The name of this choice: `tiled`, `tiled-shadows` or `per-light`.
     pub fn name(self) -> &'static str {
         Self::ALL[self as usize].0
     }
 
-    /// Whether a record with this `LightType` is drawn from the tile lists, not by a per-light pass.
+    /// The pass that draws a light which has, or has not, a shadow this frame.
     #[inline]
-    pub fn tiles(self, light_type: f32) -> bool {
-        self != Self::PerLight && self.marks(light_type)
+    pub fn pass_for(self, is_shadowed: bool) -> LightPass {
+        if self != Self::PerLight && self.marks(is_shadowed) {
+            LightPass::Tiled
+        } else {
+            LightPass::PerLight
+        }
     }
 
-    /// Whether the organize program may give such a record bit 31.
+    /// Whether the organize shader may set bit 31 in the entries of a light which has, or has
+    /// not, a shadow this frame.
     #[inline]
-    pub fn marks(self, light_type: f32) -> bool {
-        self == Self::TiledShadows || light_type == 0.0
-    }
-}
-
-impl Records {
-    /// The constants of the unshadowed per-light passes that draw all unshadowed points: 1 to 12
-    /// records for each pass.
-    pub fn per_light_passes(&self) -> impl Iterator<Item = Vec<PerLightRecord>> {
-        let mut unshadowed =
-            self.points.iter().filter(|record| record.light_type == 0.0).map(PerLightRecord::from);
-        std::iter::from_fn(move || {
-            let pass: Vec<PerLightRecord> = unshadowed.by_ref().take(MAX_LIGHTS_PER_PASS).collect();
-            (!pass.is_empty()).then_some(pass)
-        })
+    pub fn marks(self, is_shadowed: bool) -> bool {
+        self == Self::TiledShadows || !is_shadowed
     }
 }

@@ -6,6 +6,10 @@ use bytemuck::{Pod, Zeroable};
 
 /// Each of the game's two record buffers holds this many.
 pub const MAX_RECORDS: usize = 1024;
+/// The `LightType` of a light that has no shadow this frame.
+const UNSHADOWED: f32 = 0.0;
+/// The `LightType` of a light that has a shadow this frame.
+pub(crate) const SHADOWED: f32 = 1.0;
 
 /// The 208-byte `PointLight`.
 #[repr(C)]
@@ -66,21 +70,21 @@ pub struct SpotRecord {
     pub position: [f32; 3],
     /// `PositionAndRange.w`: metres.
     pub range: f32,
-    /// `DiffColor`, as a point's.
+    /// `DiffColor`: the colour, then 1 / the source radius.
     pub diffuse: [f32; 4],
-    /// `SpecColor`, as a point's.
+    /// `SpecColor`: the colour, then its luma.
     pub specular: [f32; 4],
-    /// `TransLightParam`, as a point's.
+    /// `TransLightParam`: strength, a 32nd of the exponent, and a word of unknown use.
     pub translucency: [f32; 3],
     /// `unused_ShadingMode`.
     pub shading_mode: f32,
     /// `ViewToLightSpaceMatrix`: rows for the cone's two axes, its near plane and its beam.
     pub view_to_light: [[f32; 4]; 4],
-    /// `LightType`, as a point's.
+    /// `LightType`: 1 for a light with a shadow this frame, otherwise 0.
     pub light_type: f32,
     /// `MinDist`: the least view depth of its apex and base corners, in metres.
     pub min_depth: f32,
-    /// `MaxDist`: the greatest.
+    /// `MaxDist`: the greatest view depth of the spot's apex and base corners, in metres.
     pub max_depth: f32,
     /// `Pad`.
     pub pad: f32,
@@ -96,6 +100,9 @@ pub struct SpotRecord {
 pub trait LightRecord: Pod {
     /// Each field's name, its offset in bytes and its length in floats, in order.
     const FIELDS: &[(&str, usize, usize)];
+
+    /// Whether the record's `LightType` says that its light has a shadow this frame.
+    fn is_shadowed(&self) -> bool;
 
     /// Each field's name and floats, in order.
     fn fields(&self) -> impl Iterator<Item = (&'static str, &[f32])> {
@@ -114,6 +121,11 @@ macro_rules! game_layout {
 
         impl LightRecord for $record {
             const FIELDS: &[(&str, usize, usize)] = &[$((stringify!($field), $offset, $length)),*];
+
+            #[inline]
+            fn is_shadowed(&self) -> bool {
+                self.light_type != UNSHADOWED
+            }
         }
     };
 }

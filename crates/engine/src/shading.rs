@@ -4,9 +4,9 @@
 use std::f32::consts::PI;
 
 use crate::{
-    PerLightRecord, PointRecord, Profile, SpotRecord,
-    lanes::{Lanes, Vector, exp2, log2, power},
-    shadow::ShadowSource,
+    LightRecord, PointRecord, Profile, SpotRecord,
+    lanes::{Lanes, Mask, Vector, exp2, log2, power},
+    shadow::ShadowRecord,
 };
 
 /// Keeps a division finite where its numerator is 0 too.
@@ -18,84 +18,72 @@ pub const GLOSS_STOPS: f32 = 13.0;
 
 /// What shading reads of a record of either kind.
 #[derive(Debug, Clone, Copy)]
-pub struct Source<'a> {
-    /// Metres.
+pub struct ShadingLight<'a> {
+    /// The light's position in view space, in metres.
     pub position: [f32; 3],
-    /// 1 / radius².
+    /// 1 / the square of the light's radius in metres.
     pub inverse_radius_squared: f32,
-    /// The colour, then 1 / the source radius.
-    pub diffuse: [f32; 4],
-    /// The colour, then a word that is not read.
-    pub specular: [f32; 4],
-    /// Strength, a 32nd of the exponent, and a word that is not read.
+    /// The linear diffuse colour, in scene units.
+    pub diffuse: [f32; 3],
+    /// 1 / the source radius in metres.
+    pub inverse_source_radius: f32,
+    /// The linear specular colour, in scene units.
+    pub specular: [f32; 3],
+    /// The back light's strength, a 32nd of its exponent, and a word that is not read.
     pub translucency: [f32; 3],
-    /// A spot's matrix.
+    /// A spot's rows from view space to its cone, or `None` for a point light.
     pub view_to_light: Option<&'a [[f32; 4]; 4]>,
-    /// Its shadow this frame.
-    pub shadow: Option<ShadowSource<'a>>,
+    /// The light's shadow this frame, or `None` if it has none.
+    pub shadow: Option<ShadowRecord<'a>>,
 }
 
-impl<'a> From<&'a PointRecord> for Source<'a> {
+impl<'a> From<&'a PointRecord> for ShadingLight<'a> {
     fn from(record: &'a PointRecord) -> Self {
-        let shadow = (record.light_type > 0.0).then_some(ShadowSource::Point(record));
-        Self { shadow, ..Self::from(PerLightRecord::from(record)) }
-    }
-}
-
-impl From<PerLightRecord> for Source<'_> {
-    fn from(record: PerLightRecord) -> Self {
-        let PointRecord {
-            position, inverse_radius_squared, diffuse, specular, translucency, ..
-        } = (&record).into();
-        let (view_to_light, shadow) = (None, None);
+        let [red, green, blue, inverse_source_radius] = record.diffuse;
         Self {
-            position,
-            inverse_radius_squared,
-            diffuse,
-            specular,
-            translucency,
-            view_to_light,
-            shadow,
+            position: record.position,
+            inverse_radius_squared: record.inverse_radius_squared,
+            diffuse: [red, green, blue],
+            inverse_source_radius,
+            specular: std::array::from_fn(|channel| record.specular[channel]),
+            translucency: record.translucency,
+            view_to_light: None,
+            shadow: record.is_shadowed().then_some(ShadowRecord::Point(record)),
         }
     }
 }
 
-impl<'a> From<&'a SpotRecord> for Source<'a> {
+impl<'a> From<&'a SpotRecord> for ShadingLight<'a> {
     fn from(record: &'a SpotRecord) -> Self {
         let SpotRecord { position, range, diffuse, specular, translucency, .. } = *record;
+        let [red, green, blue, inverse_source_radius] = diffuse;
         Self {
             position,
             inverse_radius_squared: 1.0 / (range * range),
-            diffuse,
-            specular,
+            diffuse: [red, green, blue],
+            inverse_source_radius,
+            specular: std::array::from_fn(|channel| specular[channel]),
             translucency,
             view_to_light: Some(&record.view_to_light),
-            shadow: (record.light_type > 0.0).then_some(ShadowSource::Spot(record)),
+            shadow: record.is_shadowed().then_some(ShadowRecord::Spot(record)),
         }
     }
 }
 
-impl Source<'_> {
+impl ShadingLight<'_> {
     /// Whether every number that shading reads is finite. Other lights are left out of a picture.
     pub fn is_finite(&self) -> bool {
         let matrix = self.view_to_light.map_or(&[][..], |rows| rows.as_flattened());
-        let others =
-            [self.inverse_radius_squared, self.shadow.map_or(0.0, |shadow| shadow.strength())];
-        [
-            &self.position,
-            &others[..],
-            &self.diffuse,
-            &self.specular[..3],
-            &self.translucency[..2],
-            matrix,
-        ]
-        .iter()
-        .all(|words| words.iter().all(|word| word.is_finite()))
+        let strength = self.shadow.map_or(0.0, |shadow| shadow.strength());
+        let others = [self.inverse_radius_squared, self.inverse_source_radius, strength];
+        [&self.position, &others, &self.diffuse, &self.specular, &self.translucency[..2], matrix]
+            .iter()
+            .all(|words| words.iter().all(|word| word.is_finite()))
     }
 
-    /// How much of it gets to `position` at all.
+    /// The light's window and cone at a view-space `position`, in metres.
     #[inline(always)]
-    pub fn reach<F: Lanes>(&self, position: Vector<F>) -> Reach<F> {
+    pub fn range_and_cone<F: Lanes>(&self, position: Vector<F>) -> RangeAndCone<F> {
         let to_light = Vector::splat(position.0[0], &self.position) - position;
         let distance_squared = to_light.dot(to_light);
         let cone = match self.view_to_light {
@@ -103,28 +91,28 @@ impl Source<'_> {
             None => distance_squared.splat(1.0),
         };
         let window = window(distance_squared, self.inverse_radius_squared);
-        Reach { to_light, distance_squared, window, cone }
+        RangeAndCone { to_light, distance_squared, window, cone }
     }
 
-    /// Whether it makes highlights.
+    /// Whether the light makes highlights.
     #[inline(always)]
     pub fn has_specular(&self) -> bool {
-        self.specular[..3] != [0.0; 3]
+        self.specular != [0.0; 3]
     }
 }
 
-/// The cheap terms, which tell whether the others are worth working out.
+/// A light's window and cone: the cheap terms, which tell whether to work out the others.
 #[derive(Debug, Clone, Copy)]
-pub struct Reach<F> {
+pub struct RangeAndCone<F> {
     to_light: Vector<F>,
     distance_squared: F,
-    /// See [`window`].
+    /// The range [`window`], which falls from 1 at the light to 0 at its radius.
     pub window: F,
-    /// See [`cone`]; 1 for a point light.
+    /// A spot's [`cone`], from 1 on its beam to 0 at its edge. It is 1 for a point light.
     pub cone: F,
 }
 
-impl<F: Lanes> Reach<F> {
+impl<F: Lanes> RangeAndCone<F> {
     /// The factor on everything that the light adds.
     #[inline(always)]
     pub fn factor(&self) -> F {
@@ -135,9 +123,9 @@ impl<F: Lanes> Reach<F> {
 /// What shading reads of a surface.
 #[derive(Debug, Clone, Copy)]
 pub struct SurfacePoint<F> {
-    /// P, in metres.
+    /// P: the position in view space, in metres.
     pub position: Vector<F>,
-    /// N, of length 1.
+    /// N: the normal in view space, of length 1.
     pub normal: Vector<F>,
     /// 1 / the distance to the camera.
     pub inverse_distance: F,
@@ -163,19 +151,19 @@ impl<F: Lanes> SurfacePoint<F> {
 /// Every term of one light at one point.
 #[derive(Debug, Clone, Copy)]
 pub struct Terms<F> {
-    /// d, in metres.
+    /// d: the distance from the point to the light, in metres.
     pub distance: F,
     /// The window and the cone.
-    pub reach: Reach<F>,
-    /// See [`attenuation`].
+    pub range_and_cone: RangeAndCone<F>,
+    /// A: the diffuse fall-off with distance, from [`attenuation`].
     pub attenuation: F,
-    /// See [`wrap`].
+    /// w: how far the light wraps round the surface, from [`wrap`].
     pub wrap: F,
-    /// See [`lambert`].
+    /// Λ: the wrapped Lambert term, from [`lambert`].
     pub lambert: F,
-    /// See [`back_light`].
+    /// The glow through a translucent surface, from [`back_light`].
     pub back_light: F,
-    /// See [`specular`].
+    /// The highlight, from [`specular`].
     pub lobe: F,
 }
 
@@ -184,15 +172,15 @@ impl<F: Lanes> Terms<F> {
     /// only if asked for, and are otherwise as if the light or the surface had none.
     #[inline(always)]
     pub fn of<const SPECULAR: bool, const TRANSLUCENT: bool>(
-        light: &Source<'_>,
+        light: &ShadingLight<'_>,
         surface: &SurfacePoint<F>,
-        reach: Reach<F>,
+        range_and_cone: RangeAndCone<F>,
     ) -> Self {
         let zero = surface.facing.splat(0.0);
-        let Reach { to_light, distance_squared, .. } = reach;
-        let distance = distance_squared.floored_at(TINY).sqrt();
+        let RangeAndCone { to_light, distance_squared, .. } = range_and_cone;
+        let distance = distance_squared.max_scalar(TINY).sqrt();
         let inverse_distance = distance.inverse();
-        let k = (distance * light.diffuse[3]).capped_at(MAX_K);
+        let k = (distance * light.inverse_source_radius).min_scalar(MAX_K);
         let n_dot_l = surface.normal.dot(to_light) * inverse_distance;
         let l_dot_e =
             to_light.dot(surface.position) * (inverse_distance * surface.inverse_distance);
@@ -201,7 +189,7 @@ impl<F: Lanes> Terms<F> {
         let cosine = if TRANSLUCENT { translucent_cosine(n_dot_l, tau) } else { n_dot_l };
         Self {
             distance,
-            reach,
+            range_and_cone,
             attenuation: attenuation(k),
             wrap,
             lambert: lambert(wrap, cosine),
@@ -213,35 +201,100 @@ impl<F: Lanes> Terms<F> {
     /// The factor on the light's diffuse colour, before any shadow.
     #[inline(always)]
     pub fn diffuse(&self) -> F {
-        self.reach.factor() * self.attenuation * self.lambert
+        self.range_and_cone.factor() * self.attenuation * self.lambert
     }
 
     /// The factor on the light's diffuse colour for what shines through, which no shadow dims.
     #[inline(always)]
     pub fn transmitted(&self) -> F {
-        self.reach.factor() * self.attenuation * self.back_light
+        self.range_and_cone.factor() * self.attenuation * self.back_light
     }
 
     /// The factor on the light's specular colour and the surface's reflectance, before any shadow.
     #[inline(always)]
     pub fn specular(&self) -> F {
-        self.reach.factor() * self.lobe
+        self.range_and_cone.factor() * self.lobe
+    }
+}
+
+/// The sum of the lights at a point of a surface, in scene units.
+#[derive(Debug, Clone, Copy)]
+pub struct LightSum<F> {
+    /// The diffuse light, before the surface's albedo.
+    pub diffuse: Vector<F>,
+    /// The specular light, before the surface's reflectance.
+    pub specular: Vector<F>,
+}
+
+impl<F: Lanes> LightSum<F> {
+    /// A sum of no lights, in the lane type of `zero`.
+    #[inline(always)]
+    pub fn new(zero: F) -> Self {
+        Self { diffuse: Vector([zero; 3]), specular: Vector([zero; 3]) }
+    }
+
+    /// Adds `light` to the given `lanes`. If the light has a shadow, `visibility` is asked for
+    /// that shadow's factor in the lanes that the light reaches.
+    #[inline(always)]
+    pub fn add_light(
+        &mut self,
+        light: &ShadingLight<'_>,
+        point: &SurfacePoint<F>,
+        lanes: F::Mask,
+        visibility: impl FnOnce(&ShadowRecord<'_>, F::Mask) -> F,
+    ) {
+        let cheap = light.range_and_cone(point.position);
+        let lanes = lanes & cheap.factor().positive();
+        if !lanes.any() {
+            return;
+        }
+        let whole = point.facing.splat(1.0).only(lanes);
+        let seen = match &light.shadow {
+            Some(shadow) => whole * visibility(shadow, lanes),
+            None => whole,
+        };
+        if (point.translucency.positive() & lanes).any() {
+            let terms = Terms::of::<true, true>(light, point, cheap);
+            let diffuse = terms.diffuse().mul_add(seen, terms.transmitted() * whole);
+            self.add_factors(light, diffuse, Some(terms.specular() * seen));
+            return;
+        }
+        if !seen.abs().positive().any() {
+            return;
+        }
+        if light.has_specular() {
+            let terms = Terms::of::<true, false>(light, point, cheap);
+            self.add_factors(light, terms.diffuse() * seen, Some(terms.specular() * seen));
+        } else {
+            let terms = Terms::of::<false, false>(light, point, cheap);
+            self.add_factors(light, terms.diffuse() * seen, None);
+        }
+    }
+
+    #[inline(always)]
+    fn add_factors(&mut self, light: &ShadingLight<'_>, diffuse: F, specular: Option<F>) {
+        self.diffuse = Vector::splat(diffuse, &light.diffuse).mul_add(diffuse, self.diffuse);
+        if let Some(specular) = specular {
+            self.specular =
+                Vector::splat(specular, &light.specular).mul_add(specular, self.specular);
+        }
     }
 }
 
 /// W: falls to 0 at the light's radius.
 #[inline(always)]
 pub fn window<F: Lanes>(distance_squared: F, inverse_radius_squared: f32) -> F {
-    distance_squared.affine(-inverse_radius_squared, 1.0).floored_at(0.0)
+    distance_squared.affine(-inverse_radius_squared, 1.0).max_scalar(0.0)
 }
 
 /// A spot's elliptic cone, cut by its near plane. There is no inner cone.
 #[inline(always)]
 pub fn cone<F: Lanes>(rows: &[[f32; 4]; 4], position: Vector<F>) -> F {
-    let (x, y, w) =
-        (position.through(rows[0]), position.through(rows[1]), position.through(rows[3]));
-    let spread = x.mul_add(x, y * y) / (w * w).floored_at(TINY);
-    (-spread + 1.0).floored_at(0.0).only(position.through(rows[2]).positive())
+    let x = position.through(rows[0]);
+    let y = position.through(rows[1]);
+    let w = position.through(rows[3]);
+    let spread = x.mul_add(x, y * y) / (w * w).max_scalar(TINY);
+    (-spread + 1.0).max_scalar(0.0).only(position.through(rows[2]).positive())
 }
 
 /// A: the diffuse fall-off, with `k` the distance over the source radius.
@@ -260,20 +313,20 @@ pub fn wrap<F: Lanes>(k: F) -> F {
 /// Λ: the wrapped Lambert term. `cosine` is N·L, not clamped.
 #[inline(always)]
 pub fn lambert<F: Lanes>(wrap: F, cosine: F) -> F {
-    cosine.mix(cosine.splat(1.0), wrap).floored_at(0.0)
+    cosine.mix(cosine.splat(1.0), wrap).max_scalar(0.0)
 }
 
 /// What stands for N·L on a surface whose `tau` is above 0.
 #[inline(always)]
 pub fn translucent_cosine<F: Lanes>(n_dot_l: F, tau: F) -> F {
-    F::select(tau.positive(), (n_dot_l + tau).floored_at(0.0) / tau.affine(2.0, 1.0), n_dot_l)
+    F::select(tau.positive(), (n_dot_l + tau).max_scalar(0.0) / tau.affine(2.0, 1.0), n_dot_l)
 }
 
 /// The glow of a light behind a translucent surface. E points from the camera to the surface.
 #[inline(always)]
-pub fn back_light<F: Lanes>(light: &Source<'_>, surface: &SurfacePoint<F>, l_dot_e: F) -> F {
+pub fn back_light<F: Lanes>(light: &ShadingLight<'_>, surface: &SurfacePoint<F>, l_dot_e: F) -> F {
     let [strength, exponent, _] = light.translucency;
-    let face_on = surface.facing.affine(0.5, 0.5).floored_at(0.0);
+    let face_on = surface.facing.affine(0.5, 0.5).max_scalar(0.0);
     power(l_dot_e.saturate(), 32.0 * exponent) * surface.translucency * strength * face_on * face_on
 }
 
@@ -296,9 +349,9 @@ pub fn specular<F: Lanes>(k: F, surface: &SurfacePoint<F>, n_dot_l: F, l_dot_e: 
     // |L + V|² = 2 - 2 L·E, so H itself is never needed.
     let along_normal = n_dot_l + surface.facing;
     let n_dot_h_squared =
-        (along_normal * along_normal / l_dot_e.affine(-2.0, 2.0).floored_at(TINY)).capped_at(1.0);
+        (along_normal * along_normal / l_dot_e.affine(-2.0, 2.0).max_scalar(TINY)).min_scalar(1.0);
     let peak = n_dot_h_squared.mul_add(alpha_squared, -n_dot_h_squared + 1.0);
-    let lit = n_dot_l.floored_at(0.0);
+    let lit = n_dot_l.max_scalar(0.0);
     let masking = surface.facing.max(lit).mix(k.splat(1.0), alpha * 0.5);
     alpha_squared * (lit * (2.5 / PI)) / (peak * peak * (masking * spread))
 }

@@ -4,7 +4,7 @@ use glam::{Mat3, Vec3};
 use soulslight_engine::{
     Flicker, Light, LightSet, PackSettings, Profile, Records, View,
     lanes::Vector,
-    shadow::{Atlas, Shadow, ShadowSource, filter},
+    shadow::{Atlas, Shadow, ShadowRecord, filter},
 };
 
 fn caster(position: Vec3) -> Light {
@@ -47,7 +47,7 @@ fn light_32s_record_and_first_camera() {
     let view = records.faces[0].view;
     assert_eq!([0, 1, 2].map(|row| view.rotation.row(row)), [Vec3::NEG_Z, Vec3::Y, Vec3::X]);
     assert_eq!((view.eye, view.size, view.near, view.far), (LIGHT_32, [64; 2], 0.008, 8.0));
-    let ([p23, minus_p22], p00) = (view.depth_terms(), view.half_slopes.recip());
+    let ([p23, minus_p22], p00) = (view.depth_terms(), view.half_extent.recip());
     assert_eq!(
         format!("{p00:.6} {minus_p22:.6} {p23:.6}"),
         "[0.906250, 0.906250] 0.001001 0.008008"
@@ -68,7 +68,7 @@ fn each_face_is_read_as_the_table_says_and_as_it_is_drawn() {
     ];
     for (face, (offset, [u, v])) in table.into_iter().enumerate() {
         let world = LIGHT_32 + Vec3::from(offset);
-        let found = ShadowSource::Point(&records.points[0])
+        let found = ShadowRecord::Point(&records.points[0])
             .locate(&view.rotation, Vector(view.to_view(world).into()));
         let [x, y] = Atlas::GAME.corner(face).map(|texel| texel as f32 + 32.0);
         let texels =

@@ -4,7 +4,7 @@ use glam::Vec3;
 use soulslight_engine::{
     PointRecord, Profile,
     lanes::{Vector, exp2, log2},
-    shading::{Source, SurfacePoint, Terms, lobe_width},
+    shading::{ShadingLight, SurfacePoint, Terms, lobe_width},
 };
 
 #[test]
@@ -28,9 +28,9 @@ fn the_table_of_diffuse_values() {
         };
         let normal = Vector([(1.0 - cosine * cosine).sqrt(), cosine, 0.0]);
         let point = SurfacePoint::new(Vector((Vec3::Z * 10.0).into()), normal, 0.0, 0.0);
-        let source = Source::from(&record);
-        let terms = Terms::of::<true, true>(&source, &point, source.reach(point.position));
-        let found = [terms.reach.window, terms.attenuation, terms.wrap, terms.diffuse()];
+        let light = ShadingLight::from(&record);
+        let terms = Terms::of::<true, true>(&light, &point, light.range_and_cone(point.position));
+        let found = [terms.range_and_cone.window, terms.attenuation, terms.wrap, terms.diffuse()];
         assert!(
             found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1.5e-6),
             "{found:?} at {d} m"

@@ -22,7 +22,7 @@ fn plain_lists(
     let columns = view.size[0].div_ceil(32) as usize;
     for (tile, range) in ranges.iter().enumerate() {
         let corner = Vec2::new((tile % columns) as f32, (tile / columns) as f32) * 32.0;
-        let (start, end) = (view.slopes_at(corner), view.slopes_at(corner + 32.0));
+        let (start, end) = (view.xy_at(corner), view.xy_at(corner + 32.0));
         // Each side's axis, slope, and whether the tile lies towards that axis's positive end.
         let sides = [(0, start.x, 1.0), (0, end.x, -1.0), (1, start.y, -1.0), (1, end.y, 1.0)];
         let first = entries.len() as u32;

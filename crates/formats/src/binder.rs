@@ -3,13 +3,14 @@
 //! Only the list of members is read at first. From a `KRAK` file, only the blocks that hold what is
 //! asked for are ever unpacked.
 
-use std::{borrow::Cow, ops::Range};
+use std::ops::Range;
 
 use rayon::prelude::*;
 
 use crate::{Error, Result, Source, bytes::Bytes, dcx, file_name};
 
-/// The most bytes that a binder or one of its members may unpack to. Elden Ring's largest has 676 MB.
+/// The most bytes that a binder or one of its members may unpack to. Elden Ring's largest has 676
+/// MB.
 pub const MAX_UNPACKED_SIZE: usize = 2 << 30;
 /// The most bytes of member records and names. Elden Ring's 15,103 materials take 3.5 MB.
 const MAX_INDEX_SIZE: usize = 256 << 20;
@@ -28,29 +29,31 @@ const COMPRESSED: u8 = 0x80;
 /// One file in a binder.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Member {
-    /// A Windows path or a bare name. It may repeat, and is not fit to write a file under.
+    /// The member's Windows path or bare name. It may repeat, and is not safe to write a file
+    /// under.
     pub name: String,
-    /// Its id, or -1 if the binder has none.
+    /// The member's id, or -1 if the binder has no ids.
     pub id: i32,
-    /// Where its bytes are stored.
+    /// Where the member's bytes are stored in the unpacked binder, or in a split binder's data.
     pub range: Range<usize>,
     compressed: bool,
 }
 
 impl Member {
-    /// Whether the last part of its name is `name`, in any letter case, with or without `.dcx`.
+    /// Whether the member's file name is `name`, in any letter case, with or without `.dcx`.
     pub fn is_named(&self, name: &str) -> bool {
         let (start, rest) = file_name(&self.name).split_at_checked(name.len()).unwrap_or_default();
         start.eq_ignore_ascii_case(name) && (rest.is_empty() || rest.eq_ignore_ascii_case(".dcx"))
     }
 
-    /// Whether its name ends with `extension`, in any letter case, with or without `.dcx`.
+    /// Whether the member's name ends with `extension`, such as `.flver`, in any letter case, with
+    /// or without `.dcx`.
     pub fn has_extension(&self, extension: &str) -> bool {
         self.is_named(&format!("{}{extension}", crate::file_stem(&self.name)))
     }
 }
 
-/// An open binder.
+/// An open BND4 archive, whose members are read on demand.
 pub struct Binder {
     data: Box<dyn Source>,
     members: Vec<Member>,
@@ -73,44 +76,22 @@ impl Binder {
         Ok(Self { members: read_index(index, b"BHF4", data.size())?, data })
     }
 
-    /// Its members, in order.
+    /// The binder's members, in file order.
     pub fn members(&self) -> &[Member] {
         &self.members
     }
 
-    /// One member's contents, out of its own DCX if it has one.
+    /// The contents of `member`, unpacked if it is a DCX.
     pub fn read(&self, member: &Member) -> Result<Vec<u8>> {
         let mut scratch = Vec::new();
         let stored = self.data.read("BND4 member", member.range.clone(), &mut scratch)?;
         Ok(unpack(member, stored)?.unwrap_or_else(|| stored.to_vec()))
     }
 
-    /// The same, but only the bytes in one of the `wanted` ranges of the contents need be right.
-    /// They may be put in `scratch`.
-    pub fn read_parts<'a>(
-        &'a self,
-        member: &Member,
-        wanted: &[Range<usize>],
-        scratch: &'a mut Vec<u8>,
-    ) -> Result<Cow<'a, [u8]>> {
-        if member.compressed || dcx::Dcx::matches(&self.stored_start(member, 4)?) {
-            return Ok(self.read(member)?.into());
-        }
-        let from = member.range.start;
-        let wanted = Vec::from_iter(
-            wanted.iter().map(|part| from + part.start..from.saturating_add(part.end)),
-        );
-        Ok(self.data.read_parts(member.range.clone(), &wanted, scratch)?.into())
-    }
-
-    fn stored_start(&self, member: &Member, count: usize) -> Result<Vec<u8>> {
-        let start = member.range.start..member.range.end.min(member.range.start + count);
-        Ok(self.data.read("BND4 member", start, &mut Vec::new())?.to_vec())
-    }
-
-    /// The first `count` bytes of a member's contents, or all that it has.
+    /// The first `count` bytes of the contents of `member`, or all of them if it has fewer.
     pub fn start_of(&self, member: &Member, count: usize) -> Result<Vec<u8>> {
-        let mut bytes = self.stored_start(member, count.max(4))?;
+        let start = member.range.start..member.range.end.min(member.range.start + count.max(4));
+        let mut bytes = self.data.read("BND4 member", start, &mut Vec::new())?.to_vec();
         if dcx::Dcx::matches(&bytes) {
             bytes = self.read(member)?;
         }
@@ -118,7 +99,8 @@ impl Binder {
         Ok(bytes)
     }
 
-    /// `work` of each member and its contents, in order. They are read and worked on in parallel.
+    /// Calls `work` with each member and its contents, in parallel, and returns the results in file
+    /// order.
     pub fn map<T: Send>(&self, work: impl Fn(&Member, Result<&[u8]>) -> T + Sync) -> Vec<T> {
         let batches: Vec<&[Member]> = (self.members)
             .chunk_by(|a, b| {
@@ -180,8 +162,9 @@ fn read_index(source: &dyn Source, magic: &[u8], data_size: usize) -> Result<Vec
         return Err(file.fault(0x09, "it is big-endian, as only console games' binders are"));
     }
     let flags = |byte: u8| if header.get::<u8>(0x0A) == 1 { byte } else { byte.reverse_bits() };
-    let (count, format, wide_names) =
-        (header.word(0x0C), flags(header.get(0x31)), header.get::<u8>(0x30) == 1);
+    let count = header.word(0x0C);
+    let format = flags(header.get(0x31));
+    let wide_names = header.get::<u8>(0x30) == 1;
     let size_if = |flag: u8, size: usize| if format & flag != 0 { size } else { 0 };
     let offset_at = 0x10 + size_if(HAS_UNPACKED_SIZE, 8);
     let id_at = offset_at + 4 + size_if(LONG_OFFSETS, 4);

@@ -1,9 +1,33 @@
 //! DDS, the texture file inside a TPF.
 
-use crate::{Result, bytes::Bytes};
+use crate::{Error, Result, bytes::Bytes};
 
-/// The most texels along either edge: Direct3D's own limit.
+/// The most texels along either edge of a texture: Direct3D's own limit.
 pub const MAX_SIZE: u32 = 16384;
+const HEADER_SIZE: usize = 128;
+const DX10_HEADER_SIZE: usize = 20;
+
+/// The values of Direct3D's `DXGI_FORMAT` that are read.
+mod dxgi {
+    pub const BC1_TYPELESS: u32 = 70;
+    pub const BC1_UNORM: u32 = 71;
+    pub const BC1_UNORM_SRGB: u32 = 72;
+    pub const BC2_TYPELESS: u32 = 73;
+    pub const BC2_UNORM: u32 = 74;
+    pub const BC2_UNORM_SRGB: u32 = 75;
+    pub const BC3_TYPELESS: u32 = 76;
+    pub const BC3_UNORM: u32 = 77;
+    pub const BC3_UNORM_SRGB: u32 = 78;
+    pub const BC4_TYPELESS: u32 = 79;
+    pub const BC4_UNORM: u32 = 80;
+    pub const BC5_TYPELESS: u32 = 82;
+    pub const BC5_UNORM: u32 = 83;
+    pub const BC6H_TYPELESS: u32 = 94;
+    pub const BC6H_UF16: u32 = 95;
+    pub const BC7_TYPELESS: u32 = 97;
+    pub const BC7_UNORM: u32 = 98;
+    pub const BC7_UNORM_SRGB: u32 = 99;
+}
 
 /// A block compression. Each block is 4 × 4 texels.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,6 +49,34 @@ pub enum BlockFormat {
 }
 
 impl BlockFormat {
+    fn from_four_cc(code: &[u8; 4]) -> Option<Self> {
+        match code {
+            b"DXT1" => Some(Self::Bc1),
+            b"DXT2" | b"DXT3" => Some(Self::Bc2),
+            b"DXT4" | b"DXT5" => Some(Self::Bc3),
+            b"ATI1" | b"BC4U" => Some(Self::Bc4),
+            b"ATI2" | b"BC5U" => Some(Self::Bc5),
+            _ => None,
+        }
+    }
+
+    /// The format, and whether it is marked as sRGB.
+    fn from_dxgi(number: u32) -> Option<(Self, bool)> {
+        use dxgi::*;
+        let format = match number {
+            BC1_TYPELESS | BC1_UNORM | BC1_UNORM_SRGB => Self::Bc1,
+            BC2_TYPELESS | BC2_UNORM | BC2_UNORM_SRGB => Self::Bc2,
+            BC3_TYPELESS | BC3_UNORM | BC3_UNORM_SRGB => Self::Bc3,
+            BC4_TYPELESS | BC4_UNORM => Self::Bc4,
+            BC5_TYPELESS | BC5_UNORM => Self::Bc5,
+            BC6H_TYPELESS | BC6H_UF16 => Self::Bc6,
+            BC7_TYPELESS | BC7_UNORM | BC7_UNORM_SRGB => Self::Bc7,
+            _ => return None,
+        };
+        let srgb = [BC1_UNORM_SRGB, BC2_UNORM_SRGB, BC3_UNORM_SRGB, BC7_UNORM_SRGB];
+        Some((format, srgb.contains(&number)))
+    }
+
     /// Bytes in one block.
     pub fn block_size(self) -> usize {
         if matches!(self, Self::Bc1 | Self::Bc4) { 8 } else { 16 }
@@ -35,8 +87,8 @@ impl BlockFormat {
         size[0].div_ceil(4) as usize * size[1].div_ceil(4) as usize * self.block_size()
     }
 
-    /// True only if every texel of `blocks` has full alpha. It decodes nothing, so it is false of
-    /// the formats that have more than one bit of that.
+    /// Whether every texel of `blocks` is known to have full alpha. No block is decoded, so it is
+    /// always false for BC2, BC3 and BC7.
     pub fn is_opaque(self, blocks: &[u8]) -> bool {
         // Where the first colour is not the greater, index 3 is a hole.
         let has_a_hole = |block: &[u8; 8]| {
@@ -50,11 +102,15 @@ impl BlockFormat {
         }
     }
 
-    /// One block's RGBA texels, row by row. As on a card, missing colours are 0 and a missing alpha
+    /// One block's RGBA texels, row by row. As on a GPU, missing colours are 0 and a missing alpha
     /// is 255. BC6's values are clamped to 1.
+    ///
+    /// Panics if `block` is shorter than [`BlockFormat::block_size`].
+    #[cfg(feature = "textures")]
     pub fn decode(self, block: &[u8]) -> [[u8; 4]; 16] {
         let mut texels = [[0, 0, 0, 255]; 16];
-        let (mut narrow, mut floats) = ([0; 32], [0.0; 48]);
+        let mut narrow = [0; 32];
+        let mut floats = [0.0; 48];
         match self {
             Self::Bc1 => bcdec_rs::bc1(block, texels.as_flattened_mut(), 16),
             Self::Bc2 => bcdec_rs::bc2(block, texels.as_flattened_mut(), 16),
@@ -84,11 +140,12 @@ impl BlockFormat {
 /// A block-compressed picture: the first, if the file is a cube or an array.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Dds<'a> {
-    /// Its compression.
+    /// The picture's block compression.
     pub format: BlockFormat,
-    /// Whether its format is marked as sRGB. Older headers cannot say so.
+    /// Whether the format is marked as sRGB. Only a DX10 header can mark it.
     pub srgb: bool,
-    /// Each mip level's width and height in texels, and its blocks; largest first, and at least one.
+    /// Each mip level's width and height in texels, and its blocks. The largest is first, and there
+    /// is at least one.
     pub levels: Vec<([u32; 2], &'a [u8])>,
 }
 
@@ -98,10 +155,14 @@ impl<'a> Dds<'a> {
         bytes.starts_with(b"DDS ")
     }
 
-    /// Reads the header, and checks that every level is there.
+    /// Reads a DDS file's header, and checks that every mip level is there. Without the `textures`
+    /// feature, every file is refused.
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
         let file = Bytes { all: bytes, format: "DDS" };
-        let header = file.header(b"DDS ", 128)?;
+        let header = file.header(b"DDS ", HEADER_SIZE)?;
+        if cfg!(not(feature = "textures")) {
+            return Err(Error::needs_feature("DDS", 0, "textures"));
+        }
         let size: [u32; 2] = [header.get(16), header.get(12)];
         if !size.iter().all(|edge| (1..=MAX_SIZE).contains(edge)) {
             return Err(file.fault(
@@ -112,34 +173,22 @@ impl<'a> Dds<'a> {
                 ),
             ));
         }
-        let (dxgi, mut at) = match &header.get::<[u8; 4]>(84) {
-            b"DX10" => (file.record(128, 20)?.word(0), 148),
-            b"DXT1" => (71, 128),
-            b"DXT2" | b"DXT3" => (74, 128),
-            b"DXT4" | b"DXT5" => (77, 128),
-            b"ATI1" | b"BC4U" => (80, 128),
-            b"ATI2" | b"BC5U" => (83, 128),
-            code => {
-                return Err(file.fault(
-                    84,
-                    format!("its format is \"{}\", expected BC1 to BC7", code.escape_ascii()),
-                ));
-            }
-        };
-        let format = match dxgi {
-            70..=72 => BlockFormat::Bc1,
-            73..=75 => BlockFormat::Bc2,
-            76..=78 => BlockFormat::Bc3,
-            79 | 80 => BlockFormat::Bc4,
-            82 | 83 => BlockFormat::Bc5,
-            94 | 95 => BlockFormat::Bc6,
-            97..=99 => BlockFormat::Bc7,
-            _ => {
-                return Err(file.fault(
-                    128,
-                    format!("its DXGI format is {dxgi}, expected an unsigned BC1 to BC7"),
-                ));
-            }
+        let code = header.get::<[u8; 4]>(84);
+        let mut at = HEADER_SIZE;
+        let (format, srgb) = if &code == b"DX10" {
+            let extension = file.record(at, DX10_HEADER_SIZE)?;
+            at += DX10_HEADER_SIZE;
+            let dxgi = extension.get(0);
+            BlockFormat::from_dxgi(dxgi).ok_or_else(|| {
+                let problem = format!("its DXGI format is {dxgi}, expected an unsigned BC1 to BC7");
+                file.fault(extension.at, problem)
+            })?
+        } else {
+            let format = BlockFormat::from_four_cc(&code).ok_or_else(|| {
+                let code = code.escape_ascii();
+                file.fault(84, format!("its format is \"{code}\", expected BC1 to BC7"))
+            })?;
+            (format, false)
         };
         let level = |level: u32| {
             let size = size.map(|edge| (edge >> level).max(1));
@@ -148,10 +197,6 @@ impl<'a> Dds<'a> {
             Ok((size, blocks))
         };
         let count = header.get::<u32>(28).clamp(1, size[0].max(size[1]).ilog2() + 1);
-        Ok(Self {
-            format,
-            srgb: matches!(dxgi, 72 | 75 | 78 | 99),
-            levels: (0..count).map(level).collect::<Result<_>>()?,
-        })
+        Ok(Self { format, srgb, levels: (0..count).map(level).collect::<Result<_>>()? })
     }
 }

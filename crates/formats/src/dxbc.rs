@@ -16,29 +16,29 @@ const STRUCT: u16 = 5;
 /// A shader program, as far as binding needs it.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Program {
-    /// The tag and size in bytes of each part.
+    /// The four-letter tag and the size in bytes of each part of the container.
     pub parts: Vec<(String, usize)>,
-    /// Its `RDEF`. Elden Ring's programs, which are DXIL, have none.
+    /// The program's `RDEF` part. `None` if it has none, like Elden Ring's, which are DXIL.
     pub reflection: Option<Reflection>,
 }
 
-/// What a program declares.
+/// What a shader program declares.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Reflection {
-    /// Its constant buffers.
+    /// The program's constant buffers.
     pub buffers: Vec<ConstantBuffer>,
-    /// Each texture's name and register.
+    /// The name and the register of each texture that the program binds.
     pub textures: Vec<(String, usize)>,
 }
 
 /// A constant buffer.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct ConstantBuffer {
-    /// Such as `cbMtdParam`.
+    /// The buffer's name, such as `cbMtdParam`.
     pub name: String,
-    /// Its register, if it is bound.
+    /// The buffer's register, or `None` if it is not bound.
     pub register: Option<usize>,
-    /// In bytes.
+    /// The buffer's size, in bytes.
     pub size: usize,
     /// Every member that is not a struct, with nested ones flattened.
     pub members: Vec<Member>,
@@ -47,22 +47,22 @@ pub struct ConstantBuffer {
 /// A scalar, vector, matrix or array in a constant buffer.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Member {
-    /// Its own name, after those of the structs that hold it and a full stop each.
+    /// The names of the structs that hold the member and then its own, joined by full stops.
     pub path: String,
-    /// Bytes from the start of the buffer.
+    /// The member's offset from the start of its buffer, in bytes.
     pub offset: usize,
-    /// Whether its numbers are floats, rather than booleans or integers.
+    /// Whether the member's numbers are floats, rather than booleans or integers.
     pub is_float: bool,
-    /// Numbers in one row.
+    /// How many numbers are in one row of the member.
     pub columns: usize,
-    /// Rows, times the length of its array.
+    /// The member's rows, times its length if it is an array.
     pub rows: usize,
-    /// Whether the program reads the variable that holds it.
+    /// Whether the program reads the variable that holds the member.
     pub used: bool,
 }
 
 impl Member {
-    /// Its own name.
+    /// The member's own name, without those of the structs that hold it.
     pub fn name(&self) -> &str {
         self.path.rsplit('.').next().unwrap_or_default()
     }
@@ -99,9 +99,11 @@ fn reflect(file: Bytes<'_>) -> Result<Reflection> {
         return Err(file.fault(16, "it is not Shader Model 5.0, whose records alone are known"));
     }
     let mut walk = Walk { file, left: MAX_MEMBERS, members: Vec::new() };
-    let (mut reflection, mut registers) = (Reflection::default(), std::collections::HashMap::new());
+    let mut reflection = Reflection::default();
+    let mut registers = std::collections::HashMap::new();
     for binding in file.table(header.word(12), header.word(8), 32)? {
-        let (name, register) = (walk.name(binding)?, binding.word(20));
+        let name = walk.name(binding)?;
+        let register = binding.word(20);
         match binding.word(4) {
             0 => drop(registers.insert(name, register)),
             2 if register < 128 => reflection.textures.push((name, register)),
@@ -117,7 +119,8 @@ fn reflect(file: Bytes<'_>) -> Result<Reflection> {
     for buffer in
         file.table(header.word(4), header.word(0), 24)?.filter(|buffer| buffer.word(20) == 0)
     {
-        let (name, size) = (walk.name(buffer)?, buffer.word(12));
+        let name = walk.name(buffer)?;
+        let size = buffer.word(12);
         if size > MAX_BUFFER_SIZE {
             return Err(file.fault(
                 buffer.at + 12,

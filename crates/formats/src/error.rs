@@ -7,9 +7,9 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub struct Error {
     /// The part of the file, such as `DCX header` or `light 32`.
     pub part: String,
-    /// Bytes from the start of what was given to the reader.
+    /// Where the problem is, in bytes from the start of what was given to the reader.
     pub offset: usize,
-    /// What was found there, and what was expected.
+    /// What was found in the file, and what was expected.
     pub problem: String,
 }
 
@@ -23,5 +23,11 @@ impl Error {
     pub(crate) fn cut_short(part: impl Into<String>, length: usize, needed: u64) -> Self {
         let problem = format!("the file is cut short: it has {length} bytes and needs {needed}");
         Self::new(part, length, problem)
+    }
+
+    /// The file needs a decoder that this build left out.
+    pub(crate) fn needs_feature(part: &str, offset: usize, feature: &str) -> Self {
+        let problem = format!("soulslight-formats needs its `{feature}` feature to read this");
+        Self::new(part, offset, problem)
     }
 }

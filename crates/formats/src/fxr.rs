@@ -18,49 +18,54 @@ const STATE_MAP: i16 = 199;
 const POINT_LIGHT: i16 = 609;
 const SPOT_LIGHT: i16 = 11000;
 
-/// A translation in metres, then degrees about X, Y and Z: T × Ry(y) × Rx(-x) × Rz(z).
+/// A node's transform: a translation in metres, then rotations about X, Y and Z in degrees. Its
+/// matrix is T × Ry(y) × Rx(-x) × Rz(z).
 pub type Step = [f32; 6];
 
 /// A point or a spot light of an effect.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Light {
-    /// Red, green, blue and alpha, and a multiplier.
+    /// The diffuse colour as red, green, blue and alpha, and its multiplier.
     pub diffuse: ([f32; 4], f32),
-    /// The same for highlights.
+    /// The colour of highlights as red, green, blue and alpha, and its multiplier.
     pub specular: ([f32; 4], f32),
     /// A point's radius or a spot's far plane, in metres.
     pub radius: f32,
-    /// A spot's near plane, and its base's whole width and height, in metres. It shines along +Z.
+    /// A spot's near plane, and its base's whole width and height, in metres; `None` for a point
+    /// light. A spot shines along its own +Z.
     pub spot: Option<[f32; 3]>,
-    /// The distance that its fall-off is scaled to, in metres.
+    /// The distance that the light's fall-off is scaled to, in metres.
     pub source_radius: f32,
-    /// The strength and a 32nd of the exponent.
+    /// The strength of the light through thin surfaces, and a 32nd of its exponent.
     pub translucency: [f32; 2],
-    /// The shortest and longest interval in seconds, and the least brightness.
+    /// The flicker's shortest and longest interval in seconds, and its least brightness; `None` for
+    /// a steady light.
     pub flicker: Option<[f32; 3]>,
-    /// Its shadow's strength, if it casts one.
+    /// The strength of the light's shadow, or `None` if it casts none.
     pub shadow: Option<f32>,
-    /// Metres; 0 for no limit.
+    /// The farthest from the camera that the light is drawn, in metres; 0 for no limit.
     pub view_distance: f32,
-    /// As a bank light's.
+    /// At 1 the light keeps its brightness on screen whatever the exposure. At 0 it follows the
+    /// exposure.
     pub exposure_weight: f32,
 }
 
-/// What a node adds.
+/// What a node adds to its effect.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Content {
     /// A light.
     Light(Light),
-    /// Whatever the effect with this id has.
+    /// All the contents of the effect with this id.
     Effect(i32),
 }
 
 /// An effect's lights, in its first state and at its nearest level of detail.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Effect {
-    /// Its id.
+    /// The effect's id, as in the name of its file.
     pub id: i32,
-    /// Each one, after the steps from the effect's frame to its own, outermost first.
+    /// Each light or included effect, with the transforms between the effect's frame and its own,
+    /// outermost first.
     pub contents: Vec<(Vec<Step>, Content)>,
 }
 
@@ -70,7 +75,7 @@ impl Effect {
         bytes.starts_with(MAGIC)
     }
 
-    /// Reads a version 5 file.
+    /// Reads a version 5 FXR.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let file = Bytes { all: bytes, format: "FXR" };
         let header = file.header(MAGIC, 0x2C)?;
@@ -144,7 +149,8 @@ impl<'a> Walk<'a> {
                 format!("its nodes form a cycle, or nest more than {MAX_DEPTH} deep"),
             ));
         }
-        let (kind, own) = (node.get::<i16>(0), self.list(node, 0x0C, 0x20, 64)?);
+        let kind = node.get::<i16>(0);
+        let own = self.list(node, 0x0C, 0x20, 64)?;
         let mut chosen = 0;
         for record in own {
             match record.get::<i16>(0) {
@@ -213,7 +219,8 @@ impl Action<'_> {
             return Ok([default; N]);
         };
         let record = Record { at: self.properties[list].at + 40 * index, bytes };
-        let (components, function) = (usize::from(bytes[0] & 3) + 1, bytes[0] >> 4);
+        let components = usize::from(bytes[0] & 3) + 1;
+        let function = bytes[0] >> 4;
         let first = match function {
             0 | 1 => return Ok([function.into(); N]),
             2 => 0,

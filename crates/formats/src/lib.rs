@@ -2,6 +2,15 @@
 //!
 //! Nothing here touches the file system. Every reader checks a length before it allocates, and its
 //! errors give the place; whoever opened the file adds its name.
+//!
+//! Three default features each bring a decoder. Without one, a file that needs it is refused with
+//! an error that names the feature.
+//!
+//! | Feature | Reads |
+//! |---|---|
+//! | `kraken` | `KRAK` files, which most of both games' files are |
+//! | `zstd` | `ZSTD` files |
+//! | `textures` | the pictures in a texture package |
 
 pub mod binder;
 pub mod btl;

@@ -20,24 +20,25 @@ const MAX_RECORDS: usize = 4096;
 pub struct Metaparam {
     /// The size of `cbMtdParam`, in bytes.
     pub buffer_size: usize,
-    /// Its textures.
+    /// The textures that the family samples.
     pub textures: Vec<Texture>,
-    /// Its `MtdParam`s.
+    /// The values that the family takes from a material: its `MtdParam`s.
     pub parameters: Vec<Parameter>,
-    /// Its `CAParam`s, one for each component, which the engine may set while the game runs.
+    /// The family's `CAParam`s, one for each component, which the engine may set while the game
+    /// runs.
     pub dynamic: Vec<Dynamic>,
 }
 
-/// A texture that the family samples.
+/// A texture that a shader family samples.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Texture {
-    /// As the material spells it.
+    /// The texture slot's name, as a material spells it.
     pub name: String,
-    /// The texture register.
+    /// The number of the texture register that the slot is bound to.
     pub register: u8,
     /// The texture that is bound when the material gives none; may be empty.
     pub default: String,
-    /// Its UV group, such as `group_2`; empty for none.
+    /// The texture's UV group, such as `group_2`; empty if it has none.
     pub group: String,
 }
 
@@ -55,27 +56,27 @@ pub enum Kind {
     },
 }
 
-/// A value that the family takes from a material.
+/// A value that a shader family takes from a material.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Parameter {
-    /// As the material spells it.
+    /// The parameter's name, as a material spells it.
     pub name: String,
-    /// Its kind.
+    /// The parameter's type.
     pub kind: Kind,
-    /// 32-bit words from the start of `cbMtdParam`. Sekiro's are all 0.
+    /// The parameter's offset in `cbMtdParam`, in 32-bit words. Sekiro's are all 0.
     pub start: usize,
-    /// Whether it is for the renderer only, and never uploaded.
+    /// Whether the parameter is for the renderer only, and never uploaded.
     pub renderer_only: bool,
-    /// What stands in when the material lacks it.
+    /// The value that is used when a material lacks the parameter.
     pub default: [f32; 5],
 }
 
 /// One component of a value that the engine may set while the game runs.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Dynamic {
-    /// It ends in the component's number, as `..._color_0_0` does.
+    /// The component's name, which ends in its number, as `..._color_0_0` does.
     pub name: String,
-    /// Its value until it is set.
+    /// The component's value until the engine sets it.
     pub default: f32,
 }
 
@@ -85,7 +86,7 @@ impl Metaparam {
         bytes.starts_with(MAGIC)
     }
 
-    /// Reads a version 6 file.
+    /// Reads a version 6 metaparam.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let file = Bytes { all: bytes, format: "METAPARAM" };
         let version = file.header(MAGIC, 12)?.word(8);
@@ -119,26 +120,35 @@ impl Metaparam {
         };
 
         let textures = table(HEADER_SIZE, 0x0C, 48)?.map(|record| {
-            let (name, register) = (string(record, 0)?, record.get(0x09));
             Ok(Texture {
-                name,
-                register,
+                name: string(record, 0)?,
+                register: record.get(0x09),
                 default: string(record, 0x10)?,
                 group: string(record, 0x18)?,
             })
         });
         let parameters = table(header.long(0x20), 0x2C, 80)?.map(|record| {
-            let (name, [code, usage, srgb]) = (string(record, 0)?, record.get::<[u8; 3]>(0x2C));
+            let name = string(record, 0)?;
+            let [code, usage, srgb] = record.get::<[u8; 3]>(0x2C);
             let kind = match (code, usage, srgb) {
                 (0, 0 | 2, 0 | 1) => Kind::Bool,
                 (1..=4, 0 | 2, 0 | 1) => Kind::Floats(code),
                 (12 | 13, 0 | 2, 0 | 1) => Kind::Color { srgb: srgb == 1 },
                 _ => {
-                    let problem = format!("{name} has type {code}, use {usage} and sRGB flag {srgb}, which the known layout has not");
+                    let problem = format!(
+                        "{name} has type {code}, use {usage} and sRGB flag {srgb}, \
+                         which the known layout has not"
+                    );
                     return Err(file.fault(record.at + 0x2C, problem));
                 }
             };
-            Ok(Parameter { name, kind, start: record.word(0x24), renderer_only: usage == 2, default: record.get(0x34) })
+            Ok(Parameter {
+                name,
+                kind,
+                start: record.word(0x24),
+                renderer_only: usage == 2,
+                default: record.get(0x34),
+            })
         });
         let dynamic = table(header.long(0x18), 0x28, 96)?
             .map(|record| Ok(Dynamic { name: string(record, 0)?, default: record.get(0x34) }));

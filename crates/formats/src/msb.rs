@@ -10,7 +10,7 @@ const MAGIC: &[u8] = b"MSB ";
 /// Sekiro has eight.
 const MAX_SECTIONS: usize = 32;
 
-/// What a part is.
+/// The type of a layout's part.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum PartKind {
     /// A piece of the map itself.
@@ -25,53 +25,53 @@ pub enum PartKind {
     Other(u32),
 }
 
-/// One placed thing. Its matrix is T × Ry × Rz × Rx × S.
+/// One thing that a layout places. Its matrix is T × Ry × Rz × Rx × S, on column vectors.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Part {
-    /// Its name.
+    /// The part's name.
     pub name: String,
-    /// What it is.
+    /// The part's type.
     pub kind: PartKind,
-    /// An index into [`Layout::models`].
+    /// An index into [`Layout::models`], or `None` for a part with no model.
     pub model: Option<usize>,
-    /// Metres.
+    /// The part's position in the map's frame (left-handed, +Y up), in metres.
     pub position: [f32; 3],
-    /// Degrees about X, Y and Z.
+    /// The part's rotation about X, Y and Z, in degrees.
     pub rotation: [f32; 3],
-    /// Along its own axes.
+    /// The factors along the part's own X, Y and Z.
     pub scale: [f32; 3],
-    /// Whether it is off in the released game, or drawn only into shadows or reflections.
+    /// Whether the part is off in the released game, or drawn only into shadows or reflections.
     pub hidden: bool,
 }
 
-/// An effect that the layout places.
+/// An effect that a layout places.
 #[derive(Debug, Clone, PartialEq)]
 pub struct PlacedEffect {
-    /// Its region's name.
+    /// The name of the region that holds the effect.
     pub name: String,
-    /// The effect's id.
+    /// The effect's id, as in the name of its FXR file.
     pub id: i32,
-    /// Metres.
+    /// The effect's position in the map's frame (left-handed, +Y up), in metres.
     pub position: [f32; 3],
-    /// Degrees, as a part's.
+    /// The effect's rotation about X, Y and Z, in degrees. Its matrix is Ry × Rz × Rx.
     pub rotation: [f32; 3],
-    /// Whether it waits for a script to start it.
+    /// Whether the effect waits for a script to start it.
     pub starts_disabled: bool,
 }
 
-/// A map's layout.
+/// A map's layout (MSB): the models and effects that it places.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Layout {
-    /// Whether it is Sekiro's rather than Elden Ring's.
+    /// Whether the layout is Sekiro's rather than Elden Ring's.
     pub is_sekiro: bool,
     /// The models' names, such as `m100000` or `AEG230_298`.
     pub models: Vec<String>,
-    /// What is placed.
+    /// The parts that are placed, in file order.
     pub parts: Vec<Part>,
-    /// The effects that are placed.
+    /// The effects that are placed, in file order.
     pub effects: Vec<PlacedEffect>,
-    /// Sekiro's `MapOffset`, from a light bank's frame to the layout's: X, Y and Z in metres, which
-    /// are added after a turn about Y by the last, in degrees.
+    /// Sekiro's `MapOffset`, from a light bank's frame to the map's: X, Y and Z in metres, which
+    /// are added after a turn about Y by the fourth value, in degrees. `None` if the map has none.
     pub map_offset: Option<[f32; 4]>,
 }
 
@@ -81,7 +81,7 @@ impl Layout {
         bytes.starts_with(MAGIC)
     }
 
-    /// Reads a layout of either game.
+    /// Reads an unpacked layout of Sekiro or Elden Ring.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let file = Bytes { all: bytes, format: "MSB" };
         let sections = sections(file)?;
@@ -121,14 +121,12 @@ impl Layout {
         {
             let disabled_at = if layout.is_sekiro { 0x14 } else { 0x04 };
             let data = inside(region, 0x58, disabled_at + 4)?;
-            let (position, rotation, starts_disabled) =
-                (region.get(0x14), region.get(0x20), data.word(disabled_at) != 0);
             layout.effects.push(PlacedEffect {
                 name: name(region)?,
                 id: data.get(0),
-                position,
-                rotation,
-                starts_disabled,
+                position: region.get(0x14),
+                rotation: region.get(0x20),
+                starts_disabled: data.word(disabled_at) != 0,
             });
         }
         let (type_at, model_at) = if layout.is_sekiro { (0x08, 0x10) } else { (0x0C, 0x14) };
@@ -150,14 +148,13 @@ impl Layout {
             let entity = (part.long(0x60) != 0).then(|| inside(part, 0x60, 0x18)).transpose()?;
             let hidden = !layout.is_sekiro && part.word(0x44) == 1
                 || entity.is_some_and(|it| it.bytes[0x12] != 0 || it.bytes[0x14] != 0);
-            let (position, rotation, scale) = (part.get(0x20), part.get(0x2C), part.get(0x38));
             layout.parts.push(Part {
                 name: name(part)?,
                 kind,
                 model,
-                position,
-                rotation,
-                scale,
+                position: part.get(0x20),
+                rotation: part.get(0x2C),
+                scale: part.get(0x38),
                 hidden,
             });
         }
@@ -167,7 +164,8 @@ impl Layout {
 
 /// Each section's name and its entries' offsets.
 fn sections(file: Bytes<'_>) -> Result<Vec<(String, Vec<usize>)>> {
-    let (mut sections, mut at) = (Vec::new(), file.header(MAGIC, 0x10)?.bytes.len());
+    let mut sections = Vec::new();
+    let mut at = file.header(MAGIC, 0x10)?.bytes.len();
     while at != 0 {
         if sections.len() == MAX_SECTIONS {
             return Err(file.fault(at, "its sections form a cycle"));

@@ -4,24 +4,15 @@ use crate::{Error, Result};
 
 /// Bytes that can be read a part at a time, so that a large file need never be whole in memory.
 pub trait Source: Send + Sync {
-    /// How many bytes it has.
+    /// The source's length, in bytes.
     fn size(&self) -> usize;
 
-    /// The bytes of `range`, which is inside it. They may be put in `scratch`.
+    /// The bytes of `range`, which must lie inside the source. They may be put in `scratch`.
     fn read_within<'a>(&'a self, range: Range<usize>, scratch: &'a mut Vec<u8>)
     -> Result<&'a [u8]>;
 
-    /// The same, but only the bytes in one of the `wanted` ranges of the source need be right.
-    fn read_parts<'a>(
-        &'a self,
-        range: Range<usize>,
-        _wanted: &[Range<usize>],
-        scratch: &'a mut Vec<u8>,
-    ) -> Result<&'a [u8]> {
-        self.read_within(range, scratch)
-    }
-
-    /// The bytes of `range`, which errors will call `part`. They may be put in `scratch`.
+    /// The bytes of `range`, which may be put in `scratch`. A range past the end is an error that
+    /// names `part`.
     fn read<'a>(
         &'a self,
         part: &str,
@@ -34,7 +25,7 @@ pub trait Source: Send + Sync {
         self.read_within(range, scratch)
     }
 
-    /// Its first bytes, by which its format is known: `count` of them, or all that it has.
+    /// The source's first `count` bytes, or all of them if it has fewer.
     fn start(&self, count: usize) -> Result<Vec<u8>> {
         Ok(self.read_within(0..count.min(self.size()), &mut Vec::new())?.to_vec())
     }

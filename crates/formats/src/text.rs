@@ -3,25 +3,23 @@ use std::{borrow::Cow, fmt};
 /// A string as a file stores it, decoded only when it is asked for.
 #[derive(Clone, PartialEq)]
 pub enum Text<'a> {
-    /// Little-endian units, with no terminator.
+    /// Little-endian UTF-16 units, with no terminator.
     Utf16(&'a [[u8; 2]]),
     /// Shift-JIS with Windows' extensions.
     ShiftJis(&'a [u8]),
-    /// Text that came from elsewhere.
+    /// Text that is already decoded.
     Plain(Cow<'a, str>),
 }
 
 impl Text<'_> {
-    /// The text. What cannot be decoded becomes U+FFFD.
+    /// The text as UTF-8. What cannot be decoded becomes U+FFFD.
     pub fn decode(&self) -> Cow<'_, str> {
         match self {
             Self::Utf16(units) => {
-                // Sized for ASCII, which nearly all names are; the decoder asks for more if need be.
+                // Sized for ASCII, as nearly all names are; the decoder asks for more if need be.
                 let mut text = String::with_capacity(units.len() + 4);
-                let (mut decoder, mut rest) = (
-                    encoding_rs::UTF_16LE.new_decoder_without_bom_handling(),
-                    units.as_flattened(),
-                );
+                let mut decoder = encoding_rs::UTF_16LE.new_decoder_without_bom_handling();
+                let mut rest = units.as_flattened();
                 while let (encoding_rs::CoderResult::OutputFull, read, _) =
                     decoder.decode_to_string(rest, &mut text, true)
                 {
@@ -35,13 +33,13 @@ impl Text<'_> {
         }
     }
 
-    /// Whether it has no characters.
+    /// Whether the text has no characters.
     pub fn is_empty(&self) -> bool {
         matches!(self, Self::Utf16([]) | Self::ShiftJis([]))
             || matches!(self, Self::Plain(text) if text.is_empty())
     }
 
-    /// Whether it ends with `ending`, which is ASCII. UTF-16 is not decoded for this.
+    /// Whether the text ends with `ending`, which must be ASCII. UTF-16 is not decoded for this.
     #[inline]
     pub fn ends_with(&self, ending: &str) -> bool {
         match self {
@@ -94,7 +92,7 @@ pub fn file_name(path: &str) -> &str {
         [path.bytes().rposition(|byte| matches!(byte, b'\\' | b'/')).map_or(0, |slash| slash + 1)..]
 }
 
-/// That part without `.dcx` and then its extension.
+/// The last part of a game path, without `.dcx` and then without its extension.
 pub fn file_stem(path: &str) -> &str {
     let name = file_name(path);
     match name.rsplit_once('.') {

@@ -4,17 +4,17 @@ use crate::{Result, Text, bytes::Bytes};
 
 const MAGIC: &[u8] = b"TPF\0";
 
-/// Each texture's name, and its [DDS](crate::dds) file.
+/// A texture package: each texture's name and the bytes of its [DDS](crate::dds) file.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Tpf<'a>(pub Vec<(Text<'a>, &'a [u8])>);
 
 impl<'a> Tpf<'a> {
-    /// Whether `bytes` begin as a package does.
+    /// Whether `bytes` begin as a TPF does.
     pub fn matches(bytes: &[u8]) -> bool {
         bytes.starts_with(MAGIC)
     }
 
-    /// Reads a PC game's package.
+    /// Reads the unpacked TPF of a PC game.
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
         let file = Bytes { all: bytes, format: "TPF" };
         let header = file.header(MAGIC, 16)?;

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use crate::{Gpu, Result, programs::buffer, readback};
+use crate::{Gpu, Result, readback, shaders::buffer};
 
 #[derive(Debug, Clone, Copy)]
-pub enum Stage {
+pub enum TimedPass {
     Raster,
     Shadows,
     Organize,
@@ -38,14 +38,14 @@ impl Clock {
         Self { queries, ran: Default::default() }
     }
 
-    pub fn skip(&mut self, stage: Stage) {
-        self.ran[stage as usize] = false;
+    pub fn skip(&mut self, timed: TimedPass) {
+        self.ran[timed as usize] = false;
     }
 
-    pub fn render(&mut self, stage: Stage) -> Option<wgpu::RenderPassTimestampWrites<'_>> {
-        self.ran[stage as usize] = true;
+    pub fn render(&mut self, timed: TimedPass) -> Option<wgpu::RenderPassTimestampWrites<'_>> {
+        self.ran[timed as usize] = true;
         let [beginning_of_pass_write_index, end_of_pass_write_index] =
-            [0, 1].map(|end| Some(2 * stage as u32 + end));
+            [0, 1].map(|end| Some(2 * timed as u32 + end));
         Some(wgpu::RenderPassTimestampWrites {
             query_set: self.queries.as_ref()?,
             beginning_of_pass_write_index,
@@ -56,9 +56,9 @@ impl Clock {
     pub fn compute_pass<'a>(
         &mut self,
         encoder: &'a mut wgpu::CommandEncoder,
-        stage: Stage,
+        timed: TimedPass,
     ) -> wgpu::ComputePass<'a> {
-        let timestamp_writes = self.render(stage).map(|it| wgpu::ComputePassTimestampWrites {
+        let timestamp_writes = self.render(timed).map(|it| wgpu::ComputePassTimestampWrites {
             query_set: it.query_set,
             beginning_of_pass_write_index: it.beginning_of_pass_write_index,
             end_of_pass_write_index: it.end_of_pass_write_index,
@@ -77,12 +77,12 @@ impl Clock {
         );
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         // Waiting for a query that was never written would hang.
-        for (stage, _) in (0..).zip(self.ran).filter(|(_, ran)| *ran) {
+        for (timed, _) in (0..).zip(self.ran).filter(|(_, ran)| *ran) {
             encoder.resolve_query_set(
                 queries,
-                2 * stage..2 * stage + 2,
+                2 * timed..2 * timed + 2,
                 &resolved,
-                u64::from(stage) * slot,
+                u64::from(timed) * slot,
             );
         }
         gpu.queue.submit([encoder.finish()]);

@@ -1,9 +1,9 @@
-//! The uniform that every lighting program reads: `Constants` in `frame.wgsl`.
+//! The uniform that every lighting shader reads: `Constants` in `frame.wgsl`.
 
-use soulslight_engine::{Passes, Records, Slices, shadow::Atlas};
+use soulslight_engine::{LightPass, Passes, Records, Slices, shadow::Atlas};
 use soulslight_scene::Frame;
 
-/// Declares a struct that a program shares, and lists its offsets for the test that compares them.
+/// Declares a struct that a shader shares, and lists its offsets for the test that compares them.
 macro_rules! shared_struct {
     (pub struct $name:ident { $($field:ident: $type:ty,)* }) => {
         #[repr(C)]
@@ -12,7 +12,8 @@ macro_rules! shared_struct {
 
         #[cfg(test)]
         impl $name {
-            pub const OFFSETS: &[(&str, usize)] = &[$((stringify!($field), std::mem::offset_of!(Self, $field))),*];
+            pub const OFFSETS: &[(&str, usize)] =
+                &[$((stringify!($field), std::mem::offset_of!(Self, $field))),*];
         }
     };
 }
@@ -25,7 +26,7 @@ shared_struct! {
         counts: [u32; 4],
         size: [u32; 2],
         tile_grid: [u32; 2],
-        slope_per_pixel: [f32; 2],
+        pixel_step: [f32; 2],
         sample_offset: [f32; 2],
         depth_terms: [f32; 2],
         near: f32,
@@ -57,11 +58,7 @@ impl Constants {
     ) -> Self {
         let Frame { view, profile, passes, .. } = frame;
         let starts = Slices::new(view).starts;
-        let mut types = listed
-            .points
-            .iter()
-            .map(|it| it.light_type)
-            .chain(listed.spots.iter().map(|it| it.light_type));
+        let is_per_light = |is_shadowed| passes.pass_for(is_shadowed) == LightPass::PerLight;
         Self {
             rotation: [0, 1, 2].map(|column| view.rotation.col(column).extend(0.0).into()),
             slice_starts: std::array::from_fn(|at| starts.get(at).copied().unwrap_or(f32::MAX)),
@@ -74,7 +71,7 @@ impl Constants {
             .map(|count| count as u32),
             size: view.size,
             tile_grid: view.tile_grid().map(|tiles| tiles as u32),
-            slope_per_pixel: view.slope_per_pixel().into(),
+            pixel_step: view.pixel_step().into(),
             sample_offset: frame.sample.offset.into(),
             depth_terms: view.depth_terms(),
             near: view.near,
@@ -89,9 +86,9 @@ impl Constants {
             white_balance: profile.tone_curve.white_balance,
             plain_reflectance: profile.plain_reflectance,
             metal_diffuse_loss: profile.metal_diffuse_loss,
-            marks_shadowed: passes.marks(1.0).into(),
+            marks_shadowed: passes.marks(true).into(),
             per_light_only: (*passes == Passes::PerLight).into(),
-            has_lights_alone: (!passes.tiles(0.0) || types.any(|kind| !passes.tiles(kind))).into(),
+            has_lights_alone: listed.shadowed().chain(baked.shadowed()).any(is_per_light).into(),
             pad: 0,
         }
     }

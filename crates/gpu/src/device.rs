@@ -4,42 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use wgpu::{DeviceType, ErrorFilter, Features};
 
-/// The result of anything that needs the card.
-pub type Result<T> = std::result::Result<T, Error>;
-
-/// Why the card cannot do what was asked.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
-    /// There is none.
-    #[error(
-        "no Vulkan, Direct3D 12 or Metal adapter was found; install your graphics card's driver \
-         (on Debian or Ubuntu, mesa-vulkan-drivers also has a software one), or use --backend cpu"
-    )]
-    NoAdapter,
-    /// The work is past one of its limits.
-    #[error("{what} needs {needed}, and the graphics device's limit is {limit}")]
-    Limit {
-        /// What is too large, and in what unit.
-        what: &'static str,
-        /// How large it is.
-        needed: u64,
-        /// How large it may be.
-        limit: u64,
-    },
-    /// It was lost, ran out of memory or refused a command.
-    #[error("the graphics device failed: {0}")]
-    Device(String),
-}
-
-impl Error {
-    pub(crate) fn device(cause: impl std::fmt::Display) -> Self {
-        Self::Device(cause.to_string().split_whitespace().collect::<Vec<_>>().join(" "))
-    }
-
-    pub(crate) fn check(what: &'static str, needed: u64, limit: u64) -> Result<()> {
-        if needed > limit { Err(Self::Limit { what, needed, limit }) } else { Ok(()) }
-    }
-}
+use crate::{Error, Result};
 
 /// Which adapters will do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -55,7 +20,7 @@ pub enum Adapters {
 pub struct Gpu {
     /// The device.
     pub device: wgpu::Device,
-    /// Its queue.
+    /// The queue of the device.
     pub queue: wgpu::Queue,
     lost: Arc<OnceLock<String>>,
 }
@@ -94,7 +59,7 @@ impl Gpu {
         let lost = Arc::new(OnceLock::new());
         let note = lost.clone();
         device.set_device_lost_callback(move |reason, message| {
-            drop(note.set(format!("it was lost ({reason:?}) {message}")))
+            drop(note.set(format!("({reason:?}) {message}")))
         });
         Self { device, queue, lost }
     }
@@ -106,7 +71,7 @@ impl Gpu {
 
     /// Runs `work`, and turns whatever the device objects to meanwhile into an error.
     pub(crate) fn guarded<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let is_lost = || self.lost.get().map_or(Ok(()), |why| Err(Error::device(why)));
+        let is_lost = || self.lost.get().map_or(Ok(()), |why| Err(Error::Lost(why.clone())));
         is_lost()?;
         let scopes = [ErrorFilter::OutOfMemory, ErrorFilter::Internal, ErrorFilter::Validation]
             .map(|kind| self.device.push_error_scope(kind));
@@ -117,10 +82,23 @@ impl Gpu {
         // A loss is announced only when the device is polled.
         soulslight_formats::contain(|| self.device.poll(wgpu::PollType::Poll));
         is_lost()?;
-        match errors.last() {
+        match errors.into_iter().last() {
             Some(error) => Err(Error::device(error)),
-            None => outcome.unwrap_or_else(|| Err(Error::device("it stopped answering"))),
+            None => outcome.unwrap_or(Err(Error::Unresponsive)),
         }
+    }
+
+    /// Checks that a texture of `size` fits on the device. `what` names its edge and the unit.
+    pub(crate) fn check_texture(
+        &self,
+        what: &'static str,
+        [width, height]: [u32; 2],
+    ) -> Result<()> {
+        Error::check(
+            what,
+            width.max(height).into(),
+            self.device.limits().max_texture_dimension_2d.into(),
+        )
     }
 
     pub(crate) fn wait(&self) -> Result<()> {

@@ -3,30 +3,20 @@
 use std::{collections::HashMap, ops::Range};
 
 use glam::{Vec2, Vec4};
-use soulslight_engine::View;
+use soulslight_engine::{Projection, View};
 use soulslight_scene::{Alpha, CLUSTER_SIZE, Frustum, GROUP_SIZE, Instance, Mesh, Sample, Scene};
 use wgpu::{Face, util::DeviceExt};
 
 use crate::{
     Error, Gpu, Result,
     materials::Materials,
-    meshes::{MeshBuffers, Resident, address},
-    pipelines::{Key, Pass, Pipelines},
-};
-
-/// `Placing` in `surface.wgsl`.
-type Placing = [Vec4; 5];
-
-pub const PLACING_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
-    array_stride: size_of::<Placing>() as u64,
-    step_mode: wgpu::VertexStepMode::Instance,
-    attributes: &wgpu::vertex_attr_array![5 => Float32x4, 6 => Float32x4, 7 => Float32x4, 8 => Float32x4, 9 => Float32x4],
+    meshes::{InstanceData, MeshBuffers, Resident, address},
+    pipelines::{Key, MeshPass, Pipelines},
 };
 
 /// The scene as the card holds it.
 #[derive(Debug)]
 pub struct Assets {
-    pub scene: Scene,
     pub meshes: Resident<Mesh, MeshBuffers>,
     pub materials: Materials,
     pub pipelines: Pipelines,
@@ -44,25 +34,33 @@ pub struct Lens {
 struct Draw<'a> {
     first: &'a Instance,
     indices: Range<u32>,
-    placings: Vec<Placing>,
+    instances: Vec<InstanceData>,
 }
 
 impl Assets {
-    /// Culls the scene and records its draws for `pass`.
+    /// Comes to hold exactly the meshes, materials and textures that `scene` uses.
+    pub fn keep(&mut self, gpu: &Gpu, scene: &Scene) -> Result<()> {
+        let meshes = scene.instances.iter().map(|instance| &instance.mesh);
+        self.meshes.keep(meshes, |mesh| MeshBuffers::upload(gpu, mesh))?;
+        self.materials.keep(gpu, scene)
+    }
+
+    /// Culls `scene`, which must be the one that is kept, and records its draws for `pass`.
     pub fn draw(
         &mut self,
         gpu: &Gpu,
         encoder: &mut wgpu::RenderPass<'_>,
-        pass: Pass,
+        scene: &Scene,
+        pass: MeshPass,
         lens: &Lens,
     ) -> Result<()> {
-        let draws = cull(&self.scene, pass, lens);
-        let placings: Vec<Placing> =
-            draws.iter().flat_map(|draw| draw.placings.iter().copied()).collect();
-        if placings.is_empty() {
+        let draws = cull(scene, pass, lens);
+        let instances: Vec<InstanceData> =
+            draws.iter().flat_map(|draw| draw.instances.iter().copied()).collect();
+        if instances.is_empty() {
             return Ok(());
         }
-        let contents = bytemuck::cast_slice(&placings);
+        let contents = bytemuck::cast_slice(&instances);
         Error::check(
             "a view's instances, in bytes,",
             contents.len() as u64,
@@ -76,21 +74,19 @@ impl Assets {
         encoder.set_vertex_buffer(1, buffer.slice(..));
 
         let mut start = 0;
-        for Draw { first, indices, placings } in draws {
+        for Draw { first, indices, instances } in draws {
             let buffers = self.meshes.get(&first.mesh);
             encoder.set_vertex_buffer(0, buffers.vertices.slice(..));
             encoder.set_index_buffer(buffers.indices.slice(..), wgpu::IndexFormat::Uint32);
             encoder.set_bind_group(1, self.materials.get(&first.material), &[]);
             let culls: &[Option<Face>] = match (pass, first.material.two_sided) {
-                (Pass::Shadow, _) | (Pass::GBuffer, true) => &[None],
+                (MeshPass::Shadow, _) | (MeshPass::GBuffer, true) => &[None],
                 // The far side of a closed shape goes under its near side.
-                (Pass::Forward, true) => &[Some(Face::Front), Some(Face::Back)],
+                (MeshPass::Forward, true) => &[Some(Face::Front), Some(Face::Back)],
                 (_, false) => &[Some(Face::Back)],
             };
-            let (alpha_test, mirrored) = (
-                matches!(first.material.alpha, Alpha::Test(_)),
-                first.is_mirrored() && pass != Pass::Shadow,
-            );
+            let alpha_test = matches!(first.material.alpha, Alpha::Test(_));
+            let mirrored = first.is_mirrored() && pass != MeshPass::Shadow;
             for &cull in culls {
                 encoder.set_pipeline(self.pipelines.get(Key::Mesh {
                     pass,
@@ -98,9 +94,9 @@ impl Assets {
                     mirrored,
                     cull,
                 }));
-                encoder.draw_indexed(indices.clone(), 0, start..start + placings.len() as u32);
+                encoder.draw_indexed(indices.clone(), 0, start..start + instances.len() as u32);
             }
-            start += placings.len() as u32;
+            start += instances.len() as u32;
         }
         Ok(())
     }
@@ -108,28 +104,40 @@ impl Assets {
 
 fn cull<'a>(
     scene: &'a Scene,
-    pass: Pass,
+    pass: MeshPass,
     &Lens { view, sample, depth_bias }: &Lens,
 ) -> Vec<Draw<'a>> {
-    let jitter =
-        (Sample::CENTER.offset - sample.offset) * view.slope_per_pixel() / view.half_slopes;
-    let ([a, b], scale) = (view.depth_terms(), Vec2::ONE / view.half_slopes);
+    let jitter = (Sample::CENTER.offset - sample.offset) * view.pixel_step() / view.half_extent;
+    let [a, b] = view.depth_terms();
+    let scale = Vec2::ONE / view.half_extent;
+    // Clip z is a - b × z, and the bias takes so many times w off it.
+    let [a, b, is_orthographic] = match view.projection {
+        Projection::Perspective => [a, b + depth_bias, 0.0],
+        Projection::Orthographic => [a - depth_bias, b, 1.0],
+    };
     let projection = [
         Vec4::new(scale.x, scale.y, jitter.x, jitter.y),
-        Vec4::new(a, b + depth_bias, sample.mip_bias, 0.0),
+        Vec4::new(a, b, sample.mip_bias, is_orthographic),
     ];
 
-    let mut instances: Vec<&Instance> =
-        scene.instances.iter().filter(|it| it.is_blended() == (pass == Pass::Forward)).collect();
-    if pass == Pass::Forward {
-        instances.sort_by_cached_key(|it| {
-            std::cmp::Reverse(it.bounds().center().distance(view.eye).to_bits())
-        });
+    let mut instances: Vec<&Instance> = scene
+        .instances
+        .iter()
+        .filter(|it| it.is_blended() == (pass == MeshPass::Forward))
+        .collect();
+    if pass == MeshPass::Forward {
+        // Far to near by view depth, which is the order of the CPU's fragments at each pixel.
+        let depth = |instance: &Instance| view.to_view(instance.bounds().center()).z;
+        let mut keyed = Vec::from_iter(instances.iter().map(|&it| (depth(it), it)));
+        keyed.sort_by(|a, b| b.0.total_cmp(&a.0));
+        instances = keyed.into_iter().map(|(_, instance)| instance).collect();
     }
-    let (mut draws, mut batches) = (Vec::<Draw<'_>>::new(), HashMap::new());
+    let mut draws = Vec::<Draw<'_>>::new();
+    let mut batches = HashMap::new();
     for instance in instances {
-        let (placing, mesh) = (instance.placing(&view), &instance.mesh);
-        let frustum = Frustum::new(&view, &placing);
+        let view_from_model = instance.view_from_model(&view);
+        let mesh = &instance.mesh;
+        let frustum = Frustum::new(&view, &view_from_model);
         let seen = |bounds| frustum.touches(bounds);
         // From the first group of clusters that is in view to the last.
         let (Some(first), Some(last)) =
@@ -141,7 +149,7 @@ fn cull<'a>(
             3 * (group * GROUP_SIZE * CLUSTER_SIZE).min(mesh.triangles().len()) as u32
         });
         let key = (address(mesh), address(&instance.material), instance.is_mirrored(), indices);
-        let at = if pass == Pass::Forward {
+        let at = if pass == MeshPass::Forward {
             draws.len()
         } else {
             *batches.entry(key).or_insert(draws.len())
@@ -150,12 +158,12 @@ fn cull<'a>(
             draws.push(Draw {
                 first: instance,
                 indices: indices[0]..indices[1],
-                placings: Vec::new(),
+                instances: Vec::new(),
             });
         }
-        let [x, y, z] =
-            [0, 1, 2].map(|row| placing.matrix3.row(row).extend(placing.translation[row]));
-        draws[at].placings.push([x, y, z, projection[0], projection[1]]);
+        let [x, y, z] = [0, 1, 2]
+            .map(|row| view_from_model.matrix3.row(row).extend(view_from_model.translation[row]));
+        draws[at].instances.push([x, y, z, projection[0], projection[1]]);
     }
     draws
 }

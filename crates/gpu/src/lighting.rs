@@ -1,9 +1,9 @@
 //! The organize and shading passes, on any device and G-buffer.
 
 use soulslight_engine::{
-    Entry, Lookup, MAX_RECORDS, PointRecord, Records, SpotRecord, shading::Source,
+    Entry, Lookup, MAX_RECORDS, PointRecord, Records, SpotRecord, shading::ShadingLight,
 };
-use soulslight_scene::Frame;
+use soulslight_scene::{Frame, check_camera};
 use wgpu::{
     BindingResource, BufferBindingType, BufferUsages, ShaderStages, TextureSampleType, TextureView,
 };
@@ -11,7 +11,7 @@ use wgpu::{
 use crate::{
     Error, Result,
     constants::Constants,
-    programs::{self, bind_group, buffer, buffer_type, size_of_view, texture_type},
+    shaders::{self, bind_group, buffer, buffer_type, size_of_view, texture_type},
 };
 
 /// Words of bits for each column or row of tiles: one bit a record.
@@ -21,7 +21,7 @@ pub(crate) const PATCH_SIZE: u32 = 16;
 const STORAGE: BufferUsages =
     BufferUsages::STORAGE.union(BufferUsages::COPY_SRC).union(BufferUsages::COPY_DST);
 
-/// How the two passes go about their work. Their results are the same.
+/// How the organize and shading passes go about their work. The results are the same.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Method {
     /// Tiles share their columns' and rows' tests, and each patch of pixels culls its tile's list.
@@ -35,8 +35,8 @@ pub enum Method {
 /// normalized format that holds their values.
 #[derive(Debug, Clone)]
 pub struct GBufferViews {
-    /// A depth format: reversed depth as [`View::depth_terms`](soulslight_engine::View::depth_terms)
-    /// gives it, and 0 where there is no surface.
+    /// Reversed depth as [`View::depth_terms`](soulslight_engine::View::depth_terms)
+    /// gives it, and 0 where there is no surface. The texture must have a depth format.
     pub depth: TextureView,
     /// The view-space normal, from -1 to 1, and gloss.
     pub normal_gloss: TextureView,
@@ -65,7 +65,7 @@ impl LightTargets {
     /// Targets of `size` pixels.
     pub fn new(device: &wgpu::Device, size: [u32; 2]) -> Self {
         let target = || {
-            programs::target(
+            shaders::target(
                 device,
                 size,
                 wgpu::TextureFormat::Rgba16Float,
@@ -76,7 +76,7 @@ impl LightTargets {
     }
 }
 
-/// The game's light buffers on a device, and the programs that fill and read them.
+/// The game's light buffers on a device, and the shaders that fill and read them.
 ///
 /// For each frame call [`Lighting::upload`], then [`Lighting::organize`] and [`Lighting::shade`].
 /// It needs no optional feature, and wgpu's default limits do.
@@ -102,14 +102,12 @@ pub struct Lighting {
 }
 
 impl Lighting {
-    /// Compiles the programs.
+    /// Compiles the shaders.
     pub fn new(device: &wgpu::Device, method: Method) -> Self {
         let storage = |read_only| buffer_type(BufferBindingType::Storage { read_only });
         let records = [buffer_type(BufferBindingType::Uniform), storage(true), storage(true)];
-        let (depth, color) = (
-            texture_type(TextureSampleType::Depth),
-            texture_type(TextureSampleType::Float { filterable: false }),
-        );
+        let depth = texture_type(TextureSampleType::Depth);
+        let color = texture_type(TextureSampleType::Float { filterable: false });
         let target = wgpu::BindingType::StorageTexture {
             access: wgpu::StorageTextureAccess::WriteOnly,
             format: wgpu::TextureFormat::Rgba16Float,
@@ -121,17 +119,17 @@ impl Lighting {
             depth,
             wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
         ];
-        let layout = programs::layout(
+        let layout = shaders::layout(
             device,
             ShaderStages::COMPUTE | ShaderStages::FRAGMENT,
             records.into_iter().chain(lists),
         );
-        let writing = programs::layout(
+        let writing = shaders::layout(
             device,
             ShaderStages::COMPUTE,
             records.into_iter().chain([storage(false); 4]).chain([depth]),
         );
-        let pixels = programs::layout(
+        let pixels = shaders::layout(
             device,
             ShaderStages::COMPUTE,
             [depth, color, color, color, target, target],
@@ -156,8 +154,8 @@ impl Lighting {
                 cache: None,
             })
         };
-        let organize = programs::module(device, programs::ORGANIZE);
-        let no_atlas = programs::target(
+        let organize = shaders::module(device, shaders::ORGANIZE);
+        let no_atlas = shaders::target(
             device,
             [1, 1],
             wgpu::TextureFormat::Depth16Unorm,
@@ -167,11 +165,11 @@ impl Lighting {
         Self {
             device: device.clone(),
             mark_lines: (method == Method::Tuned)
-                .then(|| pipeline(&organize, "mark_lines", &[Some(&writing)])),
-            list_tiles: pipeline(&organize, "list_tiles", &[Some(&writing)]),
+                .then(|| pipeline(&organize, "cs_mark_lines", &[Some(&writing)])),
+            list_tiles: pipeline(&organize, "cs_list_tiles", &[Some(&writing)]),
             shade: pipeline(
-                &programs::module(device, programs::SHADE),
-                "shade",
+                &shaders::module(device, shaders::SHADE),
+                "cs_shade",
                 &[Some(&layout), Some(&pixels)],
             ),
             layout,
@@ -211,6 +209,7 @@ impl Lighting {
         sets: [&Records; 2],
         atlas: Option<&TextureView>,
     ) -> Result<()> {
+        check_camera(&frame.view)?;
         let most = sets.iter().map(|set| set.points.len().max(set.spots.len())).max().unwrap_or(0);
         Error::check("a set's records of one kind", most as u64, MAX_RECORDS as u64)?;
         let (tiles, [columns, rows]) = (frame.view.tile_count(), frame.view.tile_grid());
@@ -329,7 +328,7 @@ fn write_records<R: bytemuck::Pod>(
     records: &[R],
     unlit: fn(&R) -> R,
 ) where
-    for<'a> &'a R: Into<Source<'a>>,
+    for<'a> &'a R: Into<ShadingLight<'a>>,
 {
     let safe: Vec<R> = records
         .iter()

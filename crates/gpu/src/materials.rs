@@ -3,21 +3,21 @@
 use std::{collections::HashMap, sync::Arc};
 
 use soulslight_formats::dds::BlockFormat;
-use soulslight_scene::{Alpha, Encoding, Map, Material, Packing, Scene, Texture, Wrap};
+use soulslight_scene::{Alpha, Encoding, Material, Packing, Scene, Texture, TextureMap, Wrap};
 use wgpu::{
     BindingResource, TextureFormat,
     util::{BufferInitDescriptor, DeviceExt},
 };
 
 use crate::{
-    Error, Gpu, Result,
+    Gpu, Result,
     constants::shared_struct,
     meshes::Resident,
-    programs::{self, buffer_type, texture_type},
+    shaders::{self, buffer_type, texture_type},
 };
 
 shared_struct! {
-    pub struct MapConstants {
+    pub struct TextureMapConstants {
         matrix: [f32; 4],
         shift: [f32; 2],
         present: u32,
@@ -37,14 +37,14 @@ shared_struct! {
         cutoff: f32,
         game_packing: u32,
         pad: [u32; 2],
-        maps: [MapConstants; 5],
+        maps: [TextureMapConstants; 5],
     }
 }
 
 impl From<&Material> for MaterialConstants {
     fn from(material: &Material) -> Self {
         let Material { translucency, gloss, metal, normal_scale, blood_amount, .. } = *material;
-        let map = |map: &Map| MapConstants {
+        let map = |map: &TextureMap| TextureMapConstants {
             matrix: map.transform.matrix2.to_cols_array(),
             shift: map.transform.translation.into(),
             present: 1,
@@ -55,19 +55,17 @@ impl From<&Material> for MaterialConstants {
         // Normals and finishes are numbers, whatever their texture is marked as.
         (maps[1].srgb, maps[2].srgb) = (0, 0);
         let cutoff = if let Alpha::Test(cutoff) = material.alpha { cutoff } else { 0.0 };
-        let (game_packing, pad) = ((material.packing == Packing::Game).into(), [0; 2]);
-        let (albedo, emission) = (material.albedo.into(), material.emission.into());
         Self {
-            albedo,
-            emission,
+            albedo: material.albedo.into(),
+            emission: material.emission.into(),
             translucency,
             gloss,
             metal,
             normal_scale,
             blood_amount,
             cutoff,
-            game_packing,
-            pad,
+            game_packing: (material.packing == Packing::Game).into(),
+            pad: [0; 2],
             maps,
         }
     }
@@ -90,19 +88,19 @@ impl Materials {
         ];
         let types =
             [buffer_type(wgpu::BufferBindingType::Uniform)].into_iter().chain(map.repeat(5));
-        let unused = programs::target(
+        let unused = shaders::target(
             device,
             [1, 1],
             TextureFormat::Rgba8Unorm,
             wgpu::TextureUsages::empty(),
         );
-        let (samplers, textures, groups) = Default::default();
+
         Self {
-            layout: programs::layout(device, wgpu::ShaderStages::FRAGMENT, types),
+            layout: shaders::layout(device, wgpu::ShaderStages::FRAGMENT, types),
             unused,
-            samplers,
-            textures,
-            groups,
+            samplers: HashMap::new(),
+            textures: Resident::default(),
+            groups: Resident::default(),
         }
     }
 
@@ -130,7 +128,7 @@ impl Materials {
             let maps = maps.iter().flat_map(|(view, sampler)| {
                 [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]
             });
-            Ok(programs::bind_group(
+            Ok(shaders::bind_group(
                 &gpu.device,
                 &self.layout,
                 (0..).zip([constants.as_entire_binding()].into_iter().chain(maps)),
@@ -162,11 +160,7 @@ fn sampler(device: &wgpu::Device, wrap: [Wrap; 2]) -> wgpu::Sampler {
 /// As the blocks that it came in, where the card takes those, and otherwise as plain texels.
 fn upload(gpu: &Gpu, texture: &Texture) -> Result<wgpu::TextureView> {
     let size = texture.levels()[0].size;
-    Error::check(
-        "a texture's edge, in texels,",
-        size[0].max(size[1]).into(),
-        gpu.device.limits().max_texture_dimension_2d.into(),
-    )?;
+    gpu.check_texture("a texture's edge, in texels,", size)?;
     let takes_blocks = gpu.device.features().contains(wgpu::Features::TEXTURE_COMPRESSION_BC)
         && size.iter().all(|edge| edge.is_multiple_of(4));
     let (format, bytes) = match texture.blocks().filter(|_| takes_blocks) {
@@ -183,7 +177,7 @@ fn upload(gpu: &Gpu, texture: &Texture) -> Result<wgpu::TextureView> {
     };
     let descriptor = wgpu::TextureDescriptor {
         mip_level_count: texture.levels().len() as u32,
-        ..programs::texture_descriptor(size, format, wgpu::TextureUsages::empty())
+        ..shaders::texture_descriptor(size, format, wgpu::TextureUsages::empty())
     };
     Ok(gpu
         .device

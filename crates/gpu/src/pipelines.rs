@@ -6,15 +6,14 @@ use soulslight_engine::shadow::SLOPE_BIAS;
 use wgpu::{CompareFunction, RenderPipeline, TextureFormat};
 
 use crate::{
-    draws::PLACING_LAYOUT,
-    meshes::VERTEX_LAYOUT,
-    programs,
+    meshes::{INSTANCE_LAYOUT, VERTEX_LAYOUT},
+    shaders,
     targets::{ATLAS, DEPTH, DISPLAY, GBUFFER, SCENE_VALUES},
 };
 
 /// A pass over meshes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Pass {
+pub enum MeshPass {
     GBuffer,
     Shadow,
     Forward,
@@ -22,7 +21,7 @@ pub enum Pass {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Key {
-    Mesh { pass: Pass, alpha_test: bool, mirrored: bool, cull: Option<wgpu::Face> },
+    Mesh { pass: MeshPass, alpha_test: bool, mirrored: bool, cull: Option<wgpu::Face> },
     ClearRegion,
     Compose,
     Tone,
@@ -45,7 +44,7 @@ impl Pipelines {
         material: &wgpu::BindGroupLayout,
     ) -> Self {
         let [meshes, screen] =
-            [programs::MESHES, programs::SCREEN].map(|source| programs::module(device, source));
+            [shaders::MESHES, shaders::SCREEN].map(|source| shaders::module(device, source));
         Self {
             device: device.clone(),
             meshes,
@@ -72,38 +71,43 @@ impl Pipelines {
                     depth_write_enabled: Some(write),
                     depth_compare: Some(compare),
                     stencil: Default::default(),
-                    // The constant bias is in each placing, where its unit is the same on every card.
+                    // The constant bias is in the instance data, with one unit on every card.
                     bias: wgpu::DepthBiasState { slope_scale, ..Default::default() },
                 })
             };
         let nearer = CompareFunction::GreaterEqual;
         let (entry, formats, depth_stencil): (Option<&str>, &[TextureFormat], _) = match key {
-            Key::Mesh { pass: Pass::GBuffer, .. } => {
-                (Some("fill"), &GBUFFER, depth(DEPTH, true, nearer, 0.0))
+            Key::Mesh { pass: MeshPass::GBuffer, .. } => {
+                (Some("fs_gbuffer"), &GBUFFER, depth(DEPTH, true, nearer, 0.0))
             }
-            Key::Mesh { pass: Pass::Shadow, alpha_test, .. } => {
-                (alpha_test.then_some("cut"), &[], depth(ATLAS, true, nearer, -SLOPE_BIAS))
-            }
-            Key::Mesh { pass: Pass::Forward, .. } => {
-                (Some("forward"), &[SCENE_VALUES], depth(DEPTH, false, nearer, 0.0))
+            Key::Mesh { pass: MeshPass::Shadow, alpha_test, .. } => (
+                alpha_test.then_some("fs_alpha_test"),
+                &[],
+                depth(ATLAS, true, nearer, -SLOPE_BIAS),
+            ),
+            Key::Mesh { pass: MeshPass::Forward, .. } => {
+                (Some("fs_forward"), &[SCENE_VALUES], depth(DEPTH, false, nearer, 0.0))
             }
             Key::ClearRegion => (None, &[], depth(ATLAS, true, CompareFunction::Always, 0.0)),
-            Key::Compose => (Some("compose"), &[SCENE_VALUES], None),
-            Key::Tone => (Some("tone"), &[DISPLAY], None),
+            Key::Compose => (Some("fs_compose"), &[SCENE_VALUES], None),
+            Key::Tone => (Some("fs_tone"), &[DISPLAY], None),
         };
-        let forward = matches!(key, Key::Mesh { pass: Pass::Forward, .. });
+        let forward = matches!(key, Key::Mesh { pass: MeshPass::Forward, .. });
         let blend = forward.then_some(wgpu::BlendState::ALPHA_BLENDING);
         let targets: Vec<_> = formats
             .iter()
             .map(|&format| Some(wgpu::ColorTargetState { blend, ..format.into() }))
             .collect();
 
-        let (mut module, mut vertex, mut buffers, mut layout) =
-            (&self.screen, "cover", &[][..], None);
-        let (mut primitive, mut constants) = (wgpu::PrimitiveState::default(), Vec::new());
+        let mut module = &self.screen;
+        let mut vertex = "vs_fullscreen";
+        let mut buffers = &[][..];
+        let mut layout = None;
+        let mut primitive = wgpu::PrimitiveState::default();
+        let mut constants = Vec::new();
         if let Key::Mesh { alpha_test, mirrored, cull, .. } = key {
             (module, vertex, buffers) =
-                (&self.meshes, "place", &[Some(VERTEX_LAYOUT), Some(PLACING_LAYOUT)]);
+                (&self.meshes, "vs_mesh", &[Some(VERTEX_LAYOUT), Some(INSTANCE_LAYOUT)]);
             let bind_group_layouts = &[forward.then_some(&self.lights), Some(&self.material)];
             layout = Some(self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 bind_group_layouts,

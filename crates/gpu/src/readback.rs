@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use soulslight_scene::Image;
 
-use crate::{Error, Gpu, Result, programs};
+use crate::{Error, Gpu, Result, shaders};
 
 /// Gives `take` the `size` bytes that `copy` puts into a buffer.
 fn read<T>(
@@ -13,7 +13,7 @@ fn read<T>(
     take: impl FnOnce(&[u8]) -> T,
 ) -> Result<T> {
     Error::check("an image to read back, in bytes,", size, gpu.device.limits().max_buffer_size)?;
-    let staging = programs::buffer(
+    let staging = shaders::buffer(
         &gpu.device,
         size,
         wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
@@ -47,7 +47,7 @@ pub fn texture<Texel: Pod, P>(
     view: &wgpu::TextureView,
     convert: impl Fn(Texel) -> P,
 ) -> Result<Image<P>> {
-    let size @ [width, height] = programs::size_of_view(view);
+    let size @ [width, height] = shaders::size_of_view(view);
     let row = width as usize * size_of::<Texel>();
     let stride = (row as u32).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
     let copy = |encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {

@@ -1,85 +1,68 @@
 //! The shadow atlas on the card: only its top left, as far as the regions in use reach.
 
-use soulslight_engine::shadow::{Atlas, DEPTH_STEPS, Face};
-use soulslight_scene::{Instance, Sample};
+use soulslight_engine::shadow::{DEPTH_STEPS, Face};
+use soulslight_scene::{FramePlan, Sample, Scene};
+use wgpu::TextureView;
 
 use crate::{
-    Error, Gpu, Result,
-    clock::{Clock, Stage},
+    Gpu, Result,
+    clock::{Clock, TimedPass},
     draws::{Assets, Lens},
-    pipelines::{Key, Pass},
-    programs::{self, size_of_view},
+    pipelines::{Key, MeshPass},
+    shaders::{self, size_of_view},
     targets::{ATLAS, render_pass},
 };
 
-#[derive(Debug, Default)]
-pub struct Shadows {
-    pub texture: Option<wgpu::TextureView>,
-    /// What each region holds, if that is still good.
-    drawn: Vec<Option<Face>>,
+/// A texture that shadow faces can be drawn into.
+pub fn texture(gpu: &Gpu, size: [u32; 2]) -> Result<TextureView> {
+    gpu.check_texture("the shadow atlas's edge, in texels,", size)?;
+    Ok(shaders::target(&gpu.device, size, ATLAS, wgpu::TextureUsages::RENDER_ATTACHMENT))
 }
 
-impl Shadows {
-    pub fn forget_near(&mut self, changed: &[Instance]) {
-        for face in &mut self.drawn {
-            face.take_if(|face| changed.iter().any(|instance| instance.casts_into(&face.view)));
-        }
+/// Records the drawing of each face of `plan` that its region of `atlas` does not hold yet.
+pub fn update(
+    atlas: &mut Option<TextureView>,
+    gpu: &Gpu,
+    clock: &mut Clock,
+    encoder: &mut wgpu::CommandEncoder,
+    assets: &mut Assets,
+    plan: &FramePlan,
+) -> Result<()> {
+    let needed = plan.atlas().extent(plan.shadow_regions().len());
+    let held = atlas.as_ref().map_or([0; 2], size_of_view);
+    let grows = needed[0] > held[0] || needed[1] > held[1];
+    if grows {
+        *atlas = Some(texture(gpu, needed)?);
     }
+    // Part of a depth texture cannot be copied, so a face that has moved is drawn again.
+    let regions = plan.shadow_regions().enumerate();
+    let mut stale = regions.filter(|&(index, (_, kept))| grows || kept != Some(index)).peekable();
+    if stale.peek().is_none() {
+        clock.skip(TimedPass::Shadows);
+        return Ok(());
+    }
+    let mut pass =
+        render_pass(encoder, &[], atlas.as_ref(), false, clock.render(TimedPass::Shadows));
+    stale.try_for_each(|(index, (face, _))| {
+        draw_face(gpu, &mut pass, assets, &plan.world().scene, face, plan.atlas().corner(index))
+    })
+}
 
-    pub fn forget_all(&mut self) {
-        self.drawn.clear();
-    }
-
-    /// Records the drawing of each of `faces` that its region does not hold yet.
-    pub fn update(
-        &mut self,
-        (gpu, clock): (&Gpu, &mut Clock),
-        encoder: &mut wgpu::CommandEncoder,
-        assets: &mut Assets,
-        layout: Atlas,
-        faces: &[Face],
-    ) -> Result<()> {
-        let needed = layout.extent(faces.len());
-        let held = self.texture.as_ref().map_or([0; 2], size_of_view);
-        if needed[0] > held[0] || needed[1] > held[1] {
-            Error::check(
-                "the shadow atlas's edge, in texels,",
-                needed[0].into(),
-                gpu.device.limits().max_texture_dimension_2d.into(),
-            )?;
-            self.texture = Some(programs::target(
-                &gpu.device,
-                needed,
-                ATLAS,
-                wgpu::TextureUsages::RENDER_ATTACHMENT,
-            ));
-            self.drawn.clear();
-        }
-        self.drawn.resize(faces.len(), None);
-        let stale: Vec<usize> =
-            (0..faces.len()).filter(|&index| self.drawn[index] != Some(faces[index])).collect();
-        if stale.is_empty() {
-            clock.skip(Stage::Shadows);
-            return Ok(());
-        }
-        let mut pass =
-            render_pass(encoder, (&[], self.texture.as_ref()), false, clock.render(Stage::Shadows));
-        for index in stale {
-            let (face, [x, y], edge) = (faces[index], layout.corner(index), layout.region_size());
-            pass.set_viewport(x as f32, y as f32, edge as f32, edge as f32, 0.0, 1.0);
-            pass.set_scissor_rect(x, y, edge, edge);
-            pass.set_pipeline(assets.pipelines.get(Key::ClearRegion));
-            pass.draw(0..3, 0..1);
-            if face.is_drawable() {
-                let lens = Lens {
-                    view: face.view,
-                    sample: Sample::CENTER,
-                    depth_bias: f32::from(face.depth_bias) / DEPTH_STEPS,
-                };
-                assets.draw(gpu, &mut pass, Pass::Shadow, &lens)?;
-            }
-            self.drawn[index] = Some(face);
-        }
-        Ok(())
-    }
+/// Records the drawing of `face` with its top left texel at `[x, y]`.
+pub fn draw_face(
+    gpu: &Gpu,
+    pass: &mut wgpu::RenderPass<'_>,
+    assets: &mut Assets,
+    scene: &Scene,
+    face: &Face,
+    [x, y]: [u32; 2],
+) -> Result<()> {
+    let [width, height] = face.view.size;
+    pass.set_viewport(x as f32, y as f32, width as f32, height as f32, 0.0, 1.0);
+    pass.set_scissor_rect(x, y, width, height);
+    pass.set_pipeline(assets.pipelines.get(Key::ClearRegion));
+    pass.draw(0..3, 0..1);
+    let depth_bias = f32::from(face.depth_bias) / DEPTH_STEPS;
+    let lens = Lens { view: face.view, sample: Sample::CENTER, depth_bias };
+    if face.is_drawable() { assets.draw(gpu, pass, scene, MeshPass::Shadow, &lens) } else { Ok(()) }
 }

@@ -2,7 +2,7 @@
 
 use wgpu::{LoadOp, TextureFormat, TextureUsages, TextureView};
 
-use crate::{GBufferViews, LightTargets, programs};
+use crate::{GBufferViews, LightTargets, shaders};
 
 pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 pub const ATLAS: TextureFormat = TextureFormat::Depth16Unorm;
@@ -11,7 +11,7 @@ pub const GBUFFER: [TextureFormat; 3] =
 pub const SCENE_VALUES: TextureFormat = TextureFormat::Rgba16Float;
 pub const DISPLAY: TextureFormat = TextureFormat::Rgba8Unorm;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Targets {
     pub gbuffer: GBufferViews,
     pub light: LightTargets,
@@ -22,7 +22,7 @@ pub struct Targets {
 impl Targets {
     pub fn new(device: &wgpu::Device, size: [u32; 2]) -> Self {
         let target =
-            |format| programs::target(device, size, format, TextureUsages::RENDER_ATTACHMENT);
+            |format| shaders::target(device, size, format, TextureUsages::RENDER_ATTACHMENT);
         let [normal_gloss, albedo_metal, emission_translucency] = GBUFFER.map(target);
         Self {
             gbuffer: GBufferViews {
@@ -41,7 +41,8 @@ impl Targets {
 /// A render pass that clears its targets to 0, or keeps what they hold.
 pub fn render_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
-    (colors, depth): (&[&TextureView], Option<&TextureView>),
+    colors: &[&TextureView],
+    depth: Option<&TextureView>,
     clear: bool,
     timestamp_writes: Option<wgpu::RenderPassTimestampWrites<'_>>,
 ) -> wgpu::RenderPass<'a> {

@@ -3,14 +3,14 @@ use glam::{Affine3A, Vec3, Vec3A};
 /// A box along the axes, in metres.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Bounds {
-    /// Its least corner.
+    /// The corner with the least coordinates.
     pub min: Vec3,
-    /// Its greatest corner.
+    /// The corner with the greatest coordinates.
     pub max: Vec3,
 }
 
 impl Bounds {
-    /// Holds nothing.
+    /// The box that holds no point.
     pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
 
     /// The least box that holds `points`.
@@ -22,23 +22,23 @@ impl Bounds {
         Self { min: min.into(), max: max.into() }
     }
 
-    /// Whether it holds nothing.
+    /// Whether the box holds no point.
     pub fn is_empty(&self) -> bool {
         !self.min.cmple(self.max).all()
     }
 
-    /// The least box that holds both.
+    /// The least box that holds both this box and `other`.
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    /// Its middle.
+    /// The centre of the box.
     #[inline]
     pub fn center(&self) -> Vec3 {
         (self.min + self.max) / 2.0
     }
 
-    /// From its middle to its greatest corner.
+    /// Half the size of the box along each axis.
     #[inline]
     pub fn half_size(&self) -> Vec3 {
         (self.max - self.min) / 2.0
@@ -50,7 +50,7 @@ impl Bounds {
         point.distance_squared(point.max(self.min).min(self.max))
     }
 
-    /// The centre and radius of a sphere round it, which is never smaller than 0.1 m.
+    /// The centre and the radius of a sphere round the box. The radius is at least 0.1 m.
     pub fn sphere(&self) -> (Vec3, f32) {
         if self.is_empty() {
             (Vec3::ZERO, 1.0)

@@ -6,9 +6,9 @@ use crate::Bounds;
 /// An upright perspective camera in the world.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Camera {
-    /// Where it stands, in metres.
+    /// The camera's position in the world, in metres.
     pub eye: Vec3,
-    /// A point that it looks at, in metres.
+    /// A point in the world that the camera looks at, in metres.
     pub target: Vec3,
     /// The full vertical field of view, in degrees.
     pub fov: f32,
@@ -26,7 +26,7 @@ impl Camera {
         Self { eye, target, fov: Self::DEFAULT_FOV }
     }
 
-    /// What it sees on a screen of `size` pixels, with the game's near plane.
+    /// The camera's view on a screen of `size` pixels, with the game's near plane.
     pub fn view(&self, size: [u32; 2], profile: &Profile) -> View {
         let view = View::look_at(self.eye, self.target, self.fov.to_radians(), size);
         View { near: profile.near, ..view }

@@ -1,6 +1,6 @@
 //! Boxes against the view, in a mesh's own frame.
 
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::{Affine3A, Vec3A};
 use soulslight_engine::View;
 
 use crate::Bounds;
@@ -10,22 +10,13 @@ use crate::Bounds;
 pub struct Frustum([(Vec3A, f32); 6]);
 
 impl Frustum {
-    /// `placing` takes the mesh's frame to view space.
+    /// The planes of `view`, for a mesh that `view_from_model` takes to view space.
     #[inline(always)]
-    pub fn new(view: &View, placing: &Affine3A) -> Self {
-        let [x, y] = view.half_slopes.to_array();
-        let planes = [
-            (Vec3::new(1.0, 0.0, x), 0.0),
-            (Vec3::new(-1.0, 0.0, x), 0.0),
-            (Vec3::new(0.0, 1.0, y), 0.0),
-            (Vec3::new(0.0, -1.0, y), 0.0),
-            (Vec3::Z, -view.near),
-            (Vec3::NEG_Z, view.far),
-        ];
-        let to_mesh = placing.matrix3.transpose();
-        Self(planes.map(|(normal, offset)| {
+    pub fn new(view: &View, view_from_model: &Affine3A) -> Self {
+        let to_mesh = view_from_model.matrix3.transpose();
+        Self(view.planes().map(|(normal, offset)| {
             let normal = normal.to_vec3a();
-            (to_mesh * normal, normal.dot(placing.translation) + offset)
+            (to_mesh * normal, normal.dot(view_from_model.translation) + offset)
         }))
     }
 

@@ -1,9 +1,9 @@
 /// A rectangle of pixels, row by row from the top left.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Image<Pixel> {
-    /// Width and height.
+    /// Width and height, in pixels.
     pub size: [u32; 2],
-    /// Width × height of them.
+    /// Width × height pixels, row by row from the top left.
     pub pixels: Vec<Pixel>,
 }
 
@@ -13,14 +13,14 @@ impl<Pixel: Copy + Default> Image<Pixel> {
         Self { size, pixels: vec![Pixel::default(); size[0] as usize * size[1] as usize] }
     }
 
-    /// Gives it `size`, keeping its memory if it has that size already.
+    /// Gives the image `size`, keeping its memory if it has that size already.
     pub fn reshape(&mut self, size: [u32; 2]) {
         if self.size != size {
             *self = Self::new(size);
         }
     }
 
-    /// With default pixels added to its right and below, until it is at least `size`.
+    /// A copy with default pixels added to the right and below, until it is at least `size`.
     pub fn padded(&self, size: [u32; 2]) -> Self {
         let mut image = Self::new([0, 1].map(|axis| size[axis].max(self.size[axis])));
         let rows = image.pixels.chunks_mut(image.size[0].max(1) as usize);

@@ -8,32 +8,32 @@ use crate::Texture;
 /// What a surface is made of. Each map multiplies the value beside it.
 #[derive(Debug, Clone)]
 pub struct Material {
-    /// Linear red, green and blue, then alpha, each from 0 to 1.
+    /// The base colour: linear red, green and blue, then alpha, each from 0 to 1.
     pub albedo: Vec4,
-    /// Colour and alpha.
-    pub albedo_map: Option<Map>,
+    /// A texture that multiplies the albedo's colour and alpha.
+    pub albedo_map: Option<TextureMap>,
     /// Red tilts the normal along the tangent and green along the bitangent (see
     /// [`Vertices::tangents`](crate::Vertices::tangents)); 128 is flat.
-    pub normal_map: Option<Map>,
-    /// Scales that tilt.
+    pub normal_map: Option<TextureMap>,
+    /// The factor on the tilt that the normal map gives.
     pub normal_scale: f32,
-    /// From 0 (matte) to 1 (polished).
+    /// Gloss, from 0 (matte) to 1 (polished).
     pub gloss: f32,
-    /// From 0 to 1.
+    /// How metallic the surface is, from 0 to 1.
     pub metal: f32,
-    /// Gloss and metal, as `packing` says.
-    pub finish_map: Option<Map>,
+    /// A texture that multiplies gloss and metal, in the channels that `packing` gives.
+    pub finish_map: Option<TextureMap>,
     /// Which channels hold gloss and metal.
     pub packing: Packing,
     /// τ: 0 for most surfaces, about 0.5 for cloth and leaves, and at most 10.
     pub translucency: f32,
-    /// Linear red, green and blue, in scene units before exposure.
+    /// Emitted light: linear red, green and blue, in scene units before exposure.
     pub emission: Vec3,
-    /// Colour.
-    pub emission_map: Option<Map>,
+    /// A texture that multiplies the emission.
+    pub emission_map: Option<TextureMap>,
     /// Blood: a colour to add, and in alpha the share of the albedo that is left.
-    pub decal_map: Option<Map>,
-    /// How far that decal is blended in, from 0.
+    pub decal_map: Option<TextureMap>,
+    /// How far the blood decal is blended in, from 0.
     pub blood_amount: f32,
     /// What alpha does.
     pub alpha: Alpha,
@@ -75,8 +75,8 @@ impl Material {
         Self { albedo, alpha, blood_amount: binding.blood_amount(), ..self }
     }
 
-    /// Its albedo, normal, finish, emission and decal maps.
-    pub fn maps(&self) -> [&Option<Map>; 5] {
+    /// The material's albedo, normal, finish, emission and decal maps.
+    pub fn maps(&self) -> [&Option<TextureMap>; 5] {
         [&self.albedo_map, &self.normal_map, &self.finish_map, &self.emission_map, &self.decal_map]
     }
 }
@@ -93,7 +93,7 @@ pub enum Packing {
 /// What a material's alpha does.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Alpha {
-    /// Nothing.
+    /// Alpha is ignored.
     Opaque,
     /// The surface has holes where alpha is below this.
     Test(f32),
@@ -104,8 +104,8 @@ pub enum Alpha {
 
 /// A texture as one material uses it.
 #[derive(Debug, Clone)]
-pub struct Map {
-    /// The picture.
+pub struct TextureMap {
+    /// The texture that is sampled.
     pub texture: Arc<Texture>,
     /// From the mesh's UV to the picture, whose top left is (0, 0) and bottom right (1, 1).
     pub transform: Affine2,
@@ -113,7 +113,7 @@ pub struct Map {
     pub wrap: [Wrap; 2],
 }
 
-impl Map {
+impl TextureMap {
     /// Tiled by a row of `FC_TextureTilingScale`, such as [`Binding::tiling_of`] gives.
     pub fn tiled(self, [u, v, u_offset, v_offset]: [f32; 4]) -> Self {
         let transform = Affine2::from_scale_angle_translation(
@@ -125,7 +125,7 @@ impl Map {
     }
 }
 
-impl From<Arc<Texture>> for Map {
+impl From<Arc<Texture>> for TextureMap {
     /// The whole texture, repeating.
     fn from(texture: Arc<Texture>) -> Self {
         Self { texture, transform: Affine2::IDENTITY, wrap: [Wrap::Repeat; 2] }
@@ -135,10 +135,10 @@ impl From<Arc<Texture>> for Map {
 /// What lies past a texture's edge.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Wrap {
-    /// The texture again.
+    /// The texture repeats.
     Repeat,
-    /// Its mirror image.
+    /// The texture repeats as its mirror image.
     Mirror,
-    /// Its edge texels.
+    /// The texels at the texture's edge go on for ever.
     Clamp,
 }

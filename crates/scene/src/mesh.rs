@@ -11,9 +11,9 @@ pub const GROUP_SIZE: usize = 64;
 /// A mesh's vertices. Each array but `positions` may be empty, and is otherwise as long as that.
 #[derive(Debug, Clone, Default)]
 pub struct Vertices {
-    /// Metres, in the mesh's own frame.
+    /// Positions in the mesh's own frame, in metres.
     pub positions: Vec<Vec3>,
-    /// Without them, each triangle is flat.
+    /// Normals in the mesh's own frame. Without them, each triangle is flat.
     pub normals: Vec<Vec3>,
     /// Texture coordinates.
     pub uvs: Vec<Vec2>,
@@ -45,16 +45,16 @@ impl Mesh {
         let lengths = [normals.len(), uvs.len(), tangents.len(), colors.len()];
         for (name, length) in ["normals", "UVs", "tangents", "colours"].into_iter().zip(lengths) {
             if length != 0 && length != count {
-                return Err(Invalid(format!("it has {count} positions but {length} {name}")));
+                return Err(Invalid::AttributeLength { attribute: name, length, positions: count });
             }
         }
         if let Some(index) =
             triangles.as_flattened().iter().copied().max().filter(|&i| i as usize >= count)
         {
-            return Err(Invalid(format!("a triangle names vertex {index} of {count}")));
+            return Err(Invalid::Index { index, vertices: count });
         }
         if let Some(index) = positions.iter().position(|position| !position.is_finite()) {
-            return Err(Invalid(format!("vertex {index} is at {}", positions[index])));
+            return Err(Invalid::Position { vertex: index, position: positions[index] });
         }
         let clusters: Vec<Bounds> = (triangles.par_chunks(CLUSTER_SIZE).with_min_len(256))
             .map(|cluster| {
@@ -66,7 +66,7 @@ impl Mesh {
         Ok(Self { bounds: union(&groups), vertices, triangles, clusters, groups })
     }
 
-    /// Its vertices.
+    /// The mesh's vertices.
     #[inline]
     pub fn vertices(&self) -> &Vertices {
         &self.vertices
@@ -90,7 +90,7 @@ impl Mesh {
         &self.groups
     }
 
-    /// The box round all of it.
+    /// The box round the whole mesh, in the mesh's frame.
     #[inline]
     pub fn bounds(&self) -> Bounds {
         self.bounds

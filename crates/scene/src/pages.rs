@@ -33,7 +33,9 @@ pub struct Pages {
 impl Pages {
     /// From each level's size in texels and its blocks.
     pub(crate) fn new(format: BlockFormat, levels: &[([u32; 2], &[u8])]) -> Self {
-        let (mut starts, mut page, mut block) = (Vec::new(), 0, 0);
+        let mut starts = Vec::new();
+        let mut page = 0;
+        let mut block = 0;
         for (size, _) in levels {
             let grid = size.map(|texels| (texels as usize).div_ceil(4));
             starts.push(Start { page, block, grid });
@@ -76,7 +78,8 @@ impl Pages {
     #[cold]
     fn decode(&self, page: usize) -> Box<Page> {
         let start = self.starts[self.starts.partition_point(|start| start.page <= page) - 1];
-        let ([columns, rows], size) = (start.grid, self.format.block_size());
+        let [columns, rows] = start.grid;
+        let size = self.format.block_size();
         let pages_across = columns.div_ceil(EDGE / 4);
         let [left, top] = [(page - start.page) % pages_across, (page - start.page) / pages_across]
             .map(|at| at * EDGE / 4);

@@ -47,10 +47,11 @@ struct Draft<'a> {
 }
 
 /// `meshes`, which share a frame, without their features that are finer than a grid of `cell`
-/// metres; or nothing, if that would save few triangles.
+/// metres. Returns `None` if that would save few triangles.
 ///
 /// A vertex moves only within its own cube of the grid. A flat surface stays in its plane and a
-/// straight rim on its line, and meshes that meet stay joined. What is thinner than a cell may vanish.
+/// straight rim on its line, and meshes that meet stay joined. What is thinner than a cell may
+/// vanish.
 pub fn simplify(meshes: &[Arc<Mesh>], cell: f32) -> Option<Vec<Mesh>> {
     let bounds: Bounds = meshes.iter().map(|mesh| mesh.bounds()).collect();
     let mut grid = Grid { origin: bounds.min.into(), edge: cell, cells: Vec::new() };
@@ -80,8 +81,8 @@ impl Grid {
     /// Whether, by a sample, at least half of the triangles would collapse.
     fn halves(&self, meshes: &[Arc<Mesh>]) -> bool {
         let balance = |mesh: &Arc<Mesh>| -> isize {
-            let (positions, step) =
-                (&mesh.vertices().positions, mesh.triangles().len() / PROBES + 1);
+            let positions = &mesh.vertices().positions;
+            let step = mesh.triangles().len() / PROBES + 1;
             let vote = |corners: &[u32; 3]| {
                 if differ(corners.map(|at| self.key(positions[at as usize]))) { -1 } else { 1 }
             };
@@ -120,7 +121,7 @@ impl Grid {
 
     /// Finds the triangles whose corners stay apart, and adds their pull to their cells.
     fn collapse(&mut self, draft: &mut Draft<'_>) {
-        // Most go, and which cannot be predicted: each is written, and only a survivor stepped over.
+        // Most go, unpredictably: each is written, and only a survivor is stepped over.
         let (mut survivors, mut count) = (vec![[0; 3]; draft.mesh.triangles().len()], 0);
         for corners in draft.mesh.triangles() {
             let [a, b, c] = draft.cells_of(corners);
@@ -148,8 +149,8 @@ impl Grid {
         }
         for Draft { mesh, cell_of, .. } in drafts {
             for (&position, &number) in mesh.vertices().positions.iter().zip(cell_of) {
-                let (cell, point) =
-                    (&mut self.cells[number as usize], Vec3A::from(position) - self.origin);
+                let cell = &mut self.cells[number as usize];
+                let point = Vec3A::from(position) - self.origin;
                 let is_further = (point - cell.point).dot_into_vec(cell.pull).cmpgt(Vec3A::ZERO);
                 cell.point = Vec3A::select(is_further, point, cell.point);
             }

@@ -21,9 +21,9 @@ pub enum Encoding {
 /// One mip level's place in [`Texture::texels`].
 #[derive(Debug, Clone, Copy)]
 pub struct Level {
-    /// The index of its top left texel.
+    /// The index of the level's top left texel.
     pub start: u32,
-    /// Its width and height, in texels.
+    /// The level's width and height, in texels.
     pub size: [u32; 2],
 }
 
@@ -43,15 +43,14 @@ impl Texture {
     pub fn new(size: [u32; 2], rgba: &[[u8; 4]], encoding: Encoding) -> Result<Self, Invalid> {
         let [width, height] = size;
         if size.iter().any(|edge| !(1..=MAX_TEXTURE_SIZE).contains(edge)) {
-            let limit = format!("each edge must be from 1 to {MAX_TEXTURE_SIZE}");
-            return Err(Invalid(format!("it is {width} x {height} texels; {limit}")));
+            return Err(Invalid::TextureSize { width, height, limit: MAX_TEXTURE_SIZE });
         }
         if rgba.len() != (width * height) as usize {
-            return Err(Invalid(format!("it is {width} x {height} but has {} texels", rgba.len())));
+            return Err(Invalid::TexelCount { width, height, texels: rgba.len() });
         }
         let levels: Vec<Level> = std::iter::successors(Some(Level { start: 0, size }), |above| {
-            let (start, size) =
-                (above.range().end as u32, above.size.map(|edge| (edge / 2).max(1)));
+            let start = above.range().end as u32;
+            let size = above.size.map(|edge| (edge / 2).max(1));
             (above.size != [1, 1]).then_some(Level { start, size })
         })
         .collect();
@@ -86,12 +85,12 @@ impl Texture {
         }
     }
 
-    /// Every level's blocks, if it came as those.
+    /// Every level's compressed blocks, or `None` if the texture was made from plain texels.
     pub fn blocks(&self) -> Option<(BlockFormat, &[u8])> {
         self.pages.as_ref().map(|pages| (pages.format, &pages.blocks[..]))
     }
 
-    /// The way to read a few of its texels without decoding all, if it came as blocks.
+    /// The pages that are decoded on demand, or `None` if the texture was made from plain texels.
     #[inline]
     pub fn pages(&self) -> Option<&Pages> {
         self.pages.as_ref()
@@ -103,13 +102,13 @@ impl Texture {
         self.levels.iter().enumerate().flat_map(|(at, level)| pages.rows(at, level.size)).collect()
     }
 
-    /// How its colours are stored.
+    /// How the texture's colours are stored.
     #[inline]
     pub fn encoding(&self) -> Encoding {
         self.encoding
     }
 
-    /// From the whole picture down, each half the last.
+    /// The mip levels from the largest down, each half the size of the last.
     #[inline]
     pub fn levels(&self) -> &[Level] {
         &self.levels
@@ -162,7 +161,8 @@ fn halve_row(above: &[u32], size: [u32; 2], y: usize, row: &mut [u32], encoding:
     let [upper, lower] = [2 * y, 2 * y + 1].map(|y| &above[y.min(height - 1) * width..][..width]);
     let srgb = &*SRGB;
     for (x, texel) in row.iter_mut().enumerate() {
-        let (left, right) = (2 * x, (2 * x + 1).min(width - 1));
+        let left = 2 * x;
+        let right = (2 * x + 1).min(width - 1);
         let four = [upper[left], upper[right], lower[left], lower[right]].map(u32::to_le_bytes);
         *texel = u32::from_le_bytes(std::array::from_fn(|channel| {
             let bytes = four.map(|texel| usize::from(texel[channel]));

@@ -1,17 +1,15 @@
-//! Times a map's first picture beside the bare unpacking of its files, as a Markdown table.
+//! Times a map's first picture from several cameras, and roaming it, as a Markdown table.
 //!
 //! Its arguments are a game folder and a map's name. Each picture is drawn by a new process, which
 //! is given a camera's number too.
 
-use std::{collections::BTreeMap, error::Error, path::PathBuf, process::Command, time::Instant};
+use std::{error::Error, process::Command, time::Instant};
 
-use rayon::prelude::*;
 use soulslight::{
-    Backend, DEFAULT_SAMPLES, GameFolder, Options, Preview, Show,
-    formats::dcx::Dcx,
-    glam::{Affine3A, Vec3},
-    maps::{Map, MapName, Missing, Model, Reach},
-    scene::{Bounds, Camera},
+    Backend, DEFAULT_SAMPLES, Options, Preview, Show,
+    glam::Vec3,
+    import::{OpenOptions, Subject},
+    scene::Camera,
 };
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -21,12 +19,6 @@ const RUNS: usize = 7;
 fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
     let start = Instant::now();
     (work(), start.elapsed().as_secs_f64())
-}
-
-fn unpack(files: &[&PathBuf]) -> f64 {
-    let size =
-        |path| Some(Dcx::parse(&std::fs::read(path).ok()?).ok()?.unpack(1 << 30).ok()?.len());
-    timed(|| files.par_iter().filter_map(size).sum::<usize>()).1
 }
 
 fn cameras(game: &str, middle: Vec3) -> Vec<(String, Options)> {
@@ -84,55 +76,27 @@ fn main() -> Result<()> {
 }
 
 fn table(game: &str, name: &str) -> Result<()> {
-    let folder = GameFolder::new(Some(game.as_ref()), None)?;
-    let map_name = MapName::at_start_of(name).ok_or("that is no map's name")?;
-    let layout = Map::find(&folder, map_name).ok_or("the map has no layout")?;
-    let map = Map::open(&folder, map_name, &layout, &Missing::default())?;
-    let mut others = vec![layout];
-    others.extend(Map::find_bank(&folder, map_name, "0000"));
-    others.extend([folder.list("material", ".matbinbnd"), folder.list("mtd", ".mtdbnd")].concat());
-
-    let mut places: BTreeMap<&str, Vec<Affine3A>> = BTreeMap::new();
-    map.placements.iter().for_each(|it| places.entry(&it.model).or_default().push(it.transform));
-    let with_bounds = |(name, places): (&str, Vec<Affine3A>)| {
-        folder.find(name).and_then(|path| Some((Model::open(&path).ok()?.bounds, places, path)))
-    };
-    let models: Vec<(Bounds, Vec<Affine3A>, PathBuf)> =
-        places.into_par_iter().filter_map(with_bounds).collect();
-    let all = unpack(&Vec::from_iter(models.iter().map(|it| &it.2)));
-    println!("Unpacking all {} models takes {all:.2} s.\n", models.len());
-
+    let options = OpenOptions { game_dir: Some(game.into()), ..OpenOptions::default() };
+    let map = Subject::open(&name.into(), &options)?.map.ok_or("the map has no layout")?;
     let positions = map.placements.iter().map(|it| Vec3::from(it.transform.translation));
     let middle = positions.sum::<Vec3>() / map.placements.len() as f32;
-    println!(
-        "| Camera | Models in reach | Unpack, s | Load, s | First picture, s | Ratio | Next frame, s | Roaming: jump, step, s |"
-    );
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|");
+    println!("| Camera | Load, s | First picture, s | Next frame, s | Roaming: jump, step, s |");
+    println!("|---|--:|--:|--:|--:|");
     let usual = &cameras(game, middle)[0].1;
     let (roamed, whole) = timed(|| Preview::open(name, &Options { roam: true, ..usual.clone() }));
     let mut roamed = roamed?;
     for (number, (camera, options)) in cameras(game, middle).into_iter().enumerate() {
-        let Ok(preview) = Preview::open(name, &options) else { continue };
-        let reach = Reach::new(preview.lights(), &preview.frame().pack_settings(), false);
-        let [jump, step] = roaming_frames(&mut roamed, preview.camera(), &options)?;
-        drop(preview);
-        let seen = models
-            .iter()
-            .filter(|(bounds, places, _)| places.iter().any(|place| reach.takes_in(bounds, place)));
-        let files = Vec::from_iter(seen.map(|it| &it.2).chain(&others));
-        let run = |_| -> Result<[f64; 4]> {
+        let Ok(start) = Preview::open(name, &options).map(|it| it.camera()) else { continue };
+        let [jump, step] = roaming_frames(&mut roamed, start, &options)?;
+        let run = |_| -> Result<[f64; 3]> {
             let arguments = [game, name, &number.to_string(), &middle.to_string()];
             let output = Command::new(std::env::current_exe()?).args(arguments).output()?;
-            let [load, first, frame]: [f64; 3] = serde_json::from_slice(&output.stdout)?;
-            Ok([unpack(&files), load, first, frame])
+            Ok(serde_json::from_slice(&output.stdout)?)
         };
         let runs = (0..RUNS).map(run).collect::<Result<Vec<_>>>()?;
-        let [bare, load, first, frame] =
-            [0, 1, 2, 3].map(|column| median(runs.iter().map(|run| run[column]).collect()));
-        let (count, ratio) = (files.len() - others.len(), first / bare);
-        println!(
-            "| {camera} | {count} | {bare:.2} | {load:.2} | {first:.2} | {ratio:.1}× | {frame:.2} | {jump:.2}, {step:.2} |"
-        );
+        let [load, first, frame] =
+            [0, 1, 2].map(|column| median(runs.iter().map(|run| run[column]).collect()));
+        println!("| {camera} | {load:.2} | {first:.2} | {frame:.2} | {jump:.2}, {step:.2} |");
     }
     println!("\nLoading the whole map to roam takes {whole:.2} s.");
     Ok(())

@@ -1,74 +1,100 @@
 //! Lights Sekiro and Elden Ring maps the way the games do, outside the games.
 //!
 //! ```
-//! use soulslight::{BankFile, Options, Preview, Show};
+//! use soulslight::{BankFile, engine::{LightSet, PackSettings, Profile, Records, View}};
+//! use soulslight::{game::MapOffset, glam::Vec3};
 //!
-//! # let folder = tempfile::tempdir()?;
-//! # let (edited, picture) = (folder.path().join("edited.btl.dcx"), folder.path().join("a.png"));
 //! let mut file = BankFile::open("demo")?;
 //! file.bank.lights[0].diffuse_power *= 2.0;
-//! file.save(&edited)?;
 //!
-//! let options = Options { light: Some(0), size: [640, 360], ..Options::default() };
-//! let mut preview = Preview::open(&edited, &options)?;
-//! preview.save(Show::Lit, 4, &picture)?;
-//! assert!(preview.explain_light(0)?.record.is_ok());
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! let view = View::look_at(Vec3::new(0.0, 2.0, -10.0), Vec3::Y, 1.0, [1920, 1080]);
+//! let mut records = Records::default();
+//! let lights = MapOffset::default().place(&file.bank);
+//! records.pack(&lights, &PackSettings::new(&Profile::ELDEN_RING, view), LightSet::Listed);
+//! assert_eq!(records.spot_lights, [0]);
+//! # Ok::<(), soulslight::Error>(())
 //! ```
 //!
-//! Every stage is a public function from one plain type to the next, so a caller can enter or
-//! leave anywhere: [`formats`] reads files, [`engine`] makes records and tile lists, [`scene`]
-//! holds what is drawn and [`cpu`] draws it. Positions are in the games' world frame: left-handed,
-//! +Y up, metres.
+//! Data flows one way, and a caller can enter or leave at any step:
+//!
+//! | Module | From | To |
+//! |---|---|---|
+//! | [`formats`] | bytes | typed files |
+//! | [`engine`] | lights and materials | records, tile lists and constants |
+//! | [`edit`] | banks | edited, compared, merged and checked banks, and their text forms |
+//! | [`game`] | game and mod folders | opened files, and safe saves |
+//! | `import` | maps, models and glTF | a `World` |
+//! | `Renderer` | a `World` | pictures |
+//!
+//! `Preview` is the short way from a path to a picture. It and the last two rows need the `render`
+//! feature, which is on by default. Positions are in the games' world frame: left-handed, +Y up,
+//! metres.
 
-mod bank_file;
-mod bank_folder;
-mod bank_name;
-mod batch;
-mod convert;
-mod document;
-mod dump_folder;
-pub mod edit;
-mod error;
-mod files;
-mod folder_check;
-mod folder_edit;
-mod game_folder;
-pub mod gltf_lights;
-pub mod gltf_scene;
+#[cfg(feature = "render")]
+pub mod capture;
+#[cfg(feature = "render")]
+pub mod explain;
+#[cfg(feature = "render")]
 mod image_file;
-mod install;
-pub mod maps;
-pub mod materials;
+#[cfg(feature = "render")]
 mod preview;
-pub mod report;
-mod save;
-mod spelling;
-pub mod text;
-pub mod verify;
+mod record;
+#[cfg(feature = "render")]
+mod renderer;
+mod serialize;
+pub mod summary;
 
-pub use bank_file::{BankFile, DEMO, Form, MAX_BANK_SIZE};
-pub use bank_name::BankName;
-pub use convert::{convert, merge_files};
-pub use document::{Document, Outside};
-pub use error::{Error, Result};
-pub use folder_check::Checked;
-pub use folder_edit::Edited;
-pub use game_folder::GameFolder;
 pub use glam;
-pub use image_file::{ImageFormat, picture_name, save_exr, save_png};
-pub use preview::{
-    Backend, Baked, DEFAULT_SAMPLES, Geometry, MAX_FRAME_PIXELS, Measurement, Options, Preview,
-    Show,
+pub use record::Record;
+pub use soulslight_edit as edit;
+pub use soulslight_edit::{Error, ErrorKind, InFile, Location, Result, Warning, WarningKind};
+pub use soulslight_game as game;
+pub use soulslight_game::{
+    BankFile, DEMO, Document, Form, GameFolder, SaveOptions, Saved, materials,
 };
-pub use save::{SaveOptions, Saved};
-pub use soulslight_cpu as cpu;
-pub use soulslight_engine as engine;
-pub use soulslight_formats as formats;
 #[cfg(feature = "gpu")]
 pub use soulslight_gpu as gpu;
-pub use soulslight_scene as scene;
+#[cfg(feature = "render")]
+pub use {
+    image_file::{ImageFormat, picture_name, save_exr, save_png},
+    preview::{Baked, FrameReport, MAX_FRAME_PIXELS, Options, Preview},
+    renderer::{Backend, DEFAULT_SAMPLES, Measurement, Renderer, Show},
+    soulslight_cpu as cpu, soulslight_import as import,
+    soulslight_import::{BankChoice, Geometry, Input, Progress},
+    soulslight_scene::World,
+};
 
-#[cfg(doctest)]
+/// The games' files as typed values, one module for each format.
+pub mod formats {
+    pub use soulslight_formats::{
+        Error, Source, Text, binder, btl, dcx, dds, dxbc, flver, fxr, material, metaparam, msb, tpf,
+    };
+}
+
+/// The games' rules: records, tile lists, shadows, shading terms and material binding.
+pub mod engine {
+    pub use soulslight_engine::{
+        Cone, DepthRange, Entry, Flicker, Light, LightPass, LightRecord, LightSet, Lookup,
+        MAX_RECORDS, Organizer, PackSettings, Passes, PerLightRecord, PointRecord, Profile,
+        Projection, Records, Shape, Slices, SpotRecord, TILE_SIZE, TileLists, Unlisted, View,
+        binding, color_bytes, lanes::SimdLevel, shading, shadow, squared_color, tone,
+    };
+}
+
+/// What is drawn, and how a frame of it is planned.
+#[cfg(feature = "render")]
+pub mod scene {
+    pub use soulslight_scene::{
+        Alpha, Bounds, Camera, Encoding, Frame, FramePlan, Image, Instance, MAX_FRAME_EDGE,
+        Material, Mesh, Packing, RenderBackend, Sample, Scene, Target, Texture, TextureMap,
+        Vertices, World, Wrap,
+    };
+}
+
+#[cfg(all(doctest, feature = "render"))]
 #[doc = include_str!("../../../README.md")]
 struct Readme;
+
+#[cfg(all(doctest, feature = "render"))]
+#[doc = include_str!("../../../docs/library.md")]
+struct Guide;

@@ -1,12 +1,12 @@
 //! The window as a whole: what is open, what is loading, and where each panel goes.
 
-use std::{path::PathBuf, sync::mpsc::TryRecvError};
+use std::sync::mpsc::TryRecvError;
 
 use eframe::egui::{
     CentralPanel, Context, Id, Modal, Panel, Popup, Pos2, ProgressBar, Ui, ViewportCommand,
 };
 use soulslight::{
-    Document, Options,
+    Document, Input, Options,
     edit::Action,
     scene::{Camera, Image},
 };
@@ -23,7 +23,7 @@ use crate::{
 };
 
 struct Loading {
-    input: Option<PathBuf>,
+    input: Input,
     options: Options,
     /// Started by the first frame, which has a context for it to wake.
     worker: Option<Worker>,
@@ -31,7 +31,7 @@ struct Loading {
 }
 
 impl Loading {
-    fn new(input: Option<PathBuf>, options: Options) -> Self {
+    fn new(input: Input, options: Options) -> Self {
         Self { input, options, worker: None, progress: ("opening", 0.0) }
     }
 }
@@ -56,8 +56,8 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    /// A viewer that will load `input`, or else the demo, when it is first shown.
-    pub fn new(input: Option<PathBuf>, options: Options) -> Self {
+    /// A viewer that will load `input` when it is first shown.
+    pub fn new(input: Input, options: Options) -> Self {
         Self {
             options: Options {
                 bank: None,
@@ -151,7 +151,7 @@ impl Viewer {
                 Panel::left("lights").default_size(250.0).show(ui, |ui| {
                     command = self.list.show(ui, editor).or(command);
                 });
-                bars::outside(context, editor, ui.available_rect_before_wrap());
+                bars::external_change(context, editor, ui.available_rect_before_wrap());
                 CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, editor, may_fly));
                 inspector::show(context, editor);
             }
@@ -217,9 +217,7 @@ impl Viewer {
         let Some(Loading { input, progress: (stage, share), .. }) = &self.loading else { return };
         let modal = Modal::new(Id::unique("loading")).show(context, |ui| {
             ui.set_width(360.0);
-            ui.label(
-                input.as_ref().map_or("Loading".into(), |it| format!("Loading {}", it.display())),
-            );
+            ui.label(format!("Loading {}", input.to_path().display()));
             ui.add(ProgressBar::new(*share).text(*stage));
             ui.button("Stop loading").clicked()
         });
@@ -249,8 +247,8 @@ impl Viewer {
             (Command::Save, _) => self.save(None, context),
             (Command::SaveAs, _) => self.ask_for_name(None),
             (_, None) => {}
-            (Command::Undo, Some(editor)) => editor.update(Document::undo),
-            (Command::Redo, Some(editor)) => editor.update(Document::redo),
+            (Command::Undo, Some(editor)) => editor.update(|it| it.history.undo()),
+            (Command::Redo, Some(editor)) => editor.update(|it| it.history.redo()),
             (Command::Add, Some(editor)) => editor.act(Action::Add),
             (Command::Copy, Some(editor)) => editor.act(Action::Copy),
             (Command::Delete, Some(editor)) => editor.act(Action::Remove),
@@ -333,7 +331,7 @@ impl Viewer {
         context.request_repaint();
         match leaving {
             Leaving::Open(path) => {
-                self.loading = Some(Loading::new(Some(path), self.options.clone()))
+                self.loading = Some(Loading::new(path.into(), self.options.clone()))
             }
             Leaving::Quit => {
                 self.may_close = true;

@@ -4,7 +4,7 @@ use eframe::egui::{
     Align, Area, Button, ComboBox, Context, Frame, Grid, Id, Label, Layout, Rect, RichText, Slider,
     SliderClamping, Ui,
 };
-use soulslight::{Baked, Document, Outside, Show};
+use soulslight::{Baked, Document, Show, game::ExternalChange};
 
 use crate::{
     command::Command,
@@ -103,21 +103,21 @@ fn baked_label(baked: Baked) -> &'static str {
 
 /// Says what another program has done to the file, for as long as that stands in the way.
 /// It lies over the top of the `picture`, which so keeps its size.
-pub fn outside(context: &Context, editor: &mut Editor, picture: Rect) {
-    let Some(outside) = editor.document.outside().cloned() else { return };
+pub fn external_change(context: &Context, editor: &mut Editor, picture: Rect) {
+    let Some(change) = editor.document.external_change().cloned() else { return };
     let area = Area::new(Id::unique("outside")).fixed_pos(picture.shrink(8.0).min);
     area.show(context, |ui| {
         Frame::popup(ui.style()).show(ui, |ui| {
             ui.set_width((picture.width() - 32.0).max(200.0));
             ui.horizontal_wrapped(|ui| {
-                match outside {
-                    Outside::Broken(problem) => {
+                match change {
+                    ExternalChange::Broken(problem) => {
                         ui.colored_label(
                             ui.visuals().error_fg_color,
                             format!("This is the last good bank. {problem}"),
                         );
                     }
-                    Outside::Changed(_) => {
+                    ExternalChange::Changed(_) => {
                         ui.colored_label(
                             ui.visuals().warn_fg_color,
                             "Another program has saved this bank, and you have unsaved edits.",
@@ -127,7 +127,7 @@ pub fn outside(context: &Context, editor: &mut Editor, picture: Rect) {
                             .on_hover_text("Undo brings your edits back")
                             .clicked()
                         {
-                            editor.update(Document::take_outside);
+                            editor.update(Document::take_external_change);
                         }
                     }
                 }
@@ -154,7 +154,9 @@ pub fn status(ui: &mut Ui, editor: &Editor) {
             let text = match &editor.status {
                 Err(problem) => RichText::new(problem).color(ui.visuals().error_fg_color),
                 Ok(news) if news.is_empty() => {
-                    RichText::new(editor.answers.notes.join("; ")).color(ui.visuals().warn_fg_color)
+                    let warnings =
+                        Vec::from_iter(editor.answers.warnings.iter().map(ToString::to_string));
+                    RichText::new(warnings.join("; ")).color(ui.visuals().warn_fg_color)
                 }
                 Ok(news) => RichText::new(news),
             };

@@ -65,8 +65,8 @@ impl Command {
         match (self, editor) {
             (Self::Open | Self::Quit, _) => true,
             (_, None) => false,
-            (Self::Undo, Some(editor)) => editor.document.has_steps()[0],
-            (Self::Redo, Some(editor)) => editor.document.has_steps()[1],
+            (Self::Undo, Some(editor)) => editor.document.history.can_undo(),
+            (Self::Redo, Some(editor)) => editor.document.history.can_redo(),
             (Self::Copy | Self::Delete | Self::SelectNone | Self::Frame, Some(editor)) => {
                 !editor.selection.is_empty()
             }

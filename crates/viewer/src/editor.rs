@@ -6,12 +6,13 @@ use std::{
 };
 
 use eframe::egui::{ColorImage, Context, TextureHandle, TextureOptions};
-use glam::{Affine3A, Vec2};
+use glam::Vec2;
 use soulslight::{
-    Baked, Document, Error, Saved, Show,
+    Baked, Document, ErrorKind, Saved, Show,
     edit::{Action, Edit, Finding, Problem, Selection},
     engine::{Light, Profile},
     formats::btl::{self, Bank},
+    game::MapOffset,
     scene::{Camera, Image},
 };
 
@@ -34,7 +35,7 @@ pub struct Editor {
     pub document: Document,
     name: String,
     pub profile: &'static Profile,
-    pub to_world: Affine3A,
+    pub offset: MapOffset,
     /// The bank's lights in the world.
     pub lights: Vec<Light>,
     pub findings: Vec<Finding>,
@@ -67,7 +68,7 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(opened: Opened, worker: Worker, context: Context) -> Self {
-        let Opened { document, name, camera, frame, baked, to_world } = opened;
+        let Opened { document, name, camera, frame, baked, offset } = opened;
         let news = document
             .new_mod()
             .map(|dir| format!("saving will start a new mod in {}", dir.display()));
@@ -75,7 +76,7 @@ impl Editor {
             document,
             name,
             profile: frame.profile,
-            to_world,
+            offset,
             lights: Vec::new(),
             findings: Vec::new(),
             selection: Vec::new(),
@@ -132,10 +133,10 @@ impl Editor {
     /// Does something to the document, and brings all that follows from its bank up to date.
     pub fn update<T>(&mut self, work: impl FnOnce(&mut Document) -> T) -> T {
         let outcome = work(&mut self.document);
-        let lights = &self.document.bank().lights;
-        self.lights = lights.iter().map(|it| Light::from(it).moved(&self.to_world)).collect();
-        self.selection.retain(|&index| index < lights.len());
-        (self.findings, self.gesture) = (self.document.findings(), None);
+        self.lights = self.offset.place(self.document.bank());
+        self.selection.retain(|&index| index < self.lights.len());
+        self.findings = self.document.findings();
+        self.gesture = None;
         self.context.request_repaint();
         outcome
     }
@@ -144,17 +145,17 @@ impl Editor {
     pub fn change(
         &mut self,
         gesture: &'static str,
-        change: impl Fn(&mut btl::Light) -> Result<(), String>,
+        change: impl Fn(&mut btl::Light) -> soulslight::Result<()>,
     ) {
         let mut bank = Bank::clone(self.document.bank());
         let outcome = self.selection.iter().try_for_each(|&index| change(&mut bank.lights[index]));
         let continues = self.gesture == Some(gesture);
         if outcome.is_ok()
-            && (self.update(|document| document.change(bank, continues)) || continues)
+            && (self.update(|document| document.history.change(bank, continues)) || continues)
         {
             self.gesture = Some(gesture);
         }
-        self.status = outcome.map(|()| String::new());
+        self.status = outcome.map(|()| String::new()).map_err(|error| error.to_string());
     }
 
     pub fn end_gesture(&mut self) {
@@ -171,20 +172,21 @@ impl Editor {
         };
         let mut bank = match edit.apply(self.document.bank()) {
             Ok(applied) => applied.bank,
-            Err(problem) => return self.status = Err(problem),
+            Err(problem) => return self.status = Err(problem.to_string()),
         };
         if let (Action::Add, Some(light)) = (action, bank.lights.last_mut()) {
-            light.position = self.to_world.inverse().transform_point3(self.camera.target).into();
+            light.position =
+                self.offset.to_world().inverse().transform_point3(self.camera.target).into();
         }
         self.selection = (self.lights.len()..bank.lights.len()).collect();
-        self.update(|document| document.change(bank, false));
+        self.update(|document| document.history.change(bank, false));
     }
 
     /// Returns whether it was saved.
     pub fn save(&mut self, save: impl FnOnce(&mut Document) -> soulslight::Result<Saved>) -> bool {
         self.status = match self.update(save) {
-            Err(Error::GameFile { path }) => {
-                self.blocked_save = Some(path);
+            Err(error) if error.kind == ErrorKind::GameFile => {
+                self.blocked_save = error.location.file;
                 Err("not saved".into())
             }
             outcome => outcome.map(|saved| saved.to_string()).map_err(|error| error.to_string()),
@@ -209,7 +211,7 @@ impl Editor {
 
     pub fn frame_selection(&mut self) {
         if let Some(light) = self.primary() {
-            self.send(Job::Visit { bank: self.revision(), light, from: self.camera });
+            self.send(Job::Focus { bank: self.revision(), light, from: self.camera });
         }
     }
 
@@ -256,9 +258,9 @@ impl Editor {
                     self.picture = Some((picture, texture));
                 }
                 Ok(Reply::Before(image)) => self.before = Some(self.texture(&image)),
-                Ok(Reply::Answers(answers)) => self.answers = answers,
+                Ok(Reply::Answers(answers)) => self.answers = *answers,
                 // The stage may have changed, even if the camera has not.
-                Ok(Reply::Visited(camera)) => (self.camera, self.asked) = (camera, None),
+                Ok(Reply::Focused(camera)) => (self.camera, self.asked) = (camera, None),
                 Ok(Reply::Failed(problem)) => self.status = Err(problem),
                 Ok(Reply::Done(count)) => self.jobs_out -= count,
                 Ok(Reply::Progress(..) | Reply::Opened(_)) => {}

@@ -1,16 +1,15 @@
 //! The panel of the selected light: its findings, and every field that its bank declares.
 
 use eframe::egui::{
-    CollapsingHeader, ComboBox, DragValue, Label, RichText, ScrollArea, TextEdit, Ui, color_picker,
+    CollapsingHeader, ComboBox, DragValue, RichText, ScrollArea, TextEdit, Ui, color_picker,
 };
 use soulslight::{
-    edit::Problem,
+    edit::{Cell, Key, Problem},
     engine::{color_bytes, squared_color},
     formats::btl::{Light, LightKind, Value},
-    text::{Cell, Key},
 };
 
-use crate::editor::Editor;
+use crate::{editor::Editor, inspector};
 
 pub fn show(ui: &mut Ui, editor: &mut Editor) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match editor.primary() {
@@ -32,9 +31,9 @@ fn bank(ui: &mut Ui, editor: &mut Editor) {
             editor.selection.clone_from(&found.lights);
         }
     }
-    for note in &editor.answers.notes {
+    for warning in &editor.answers.warnings {
         ui.separator();
-        ui.label(note);
+        ui.label(warning.to_string());
     }
 }
 
@@ -58,9 +57,8 @@ fn light(ui: &mut Ui, editor: &mut Editor, index: usize) {
         editor.problems_of(index).for_each(|problem| finding(ui, problem));
     });
     CollapsingHeader::new("How the game draws it").show(ui, |ui| {
-        if let Some((_, text)) = editor.answers.light.as_ref().filter(|answer| answer.0 == index) {
-            ScrollArea::horizontal()
-                .show(ui, |ui| ui.add(Label::new(RichText::new(text).monospace()).extend()));
+        if let Some(report) = editor.answers.light.as_ref().filter(|it| it.light == index) {
+            inspector::light(ui, report);
         }
     });
     let keys = editor.document.bank().fields().map(Key::of);

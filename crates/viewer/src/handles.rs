@@ -76,7 +76,7 @@ impl Handle {
             Self::Axis(_) => arm * share_along(motion, tip - root),
             _ => lens.unproject(tip + motion, light.position + arm) - light.position,
         };
-        let offset = Some(editor.to_world.inverse().transform_vector3(offset))
+        let offset = Some(editor.offset.to_world().inverse().transform_vector3(offset))
             .filter(|it| it.is_finite())?;
         editor.change("handle", |light| {
             if self != Self::Aim {

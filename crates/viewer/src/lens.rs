@@ -14,7 +14,7 @@ pub struct Lens {
 impl Lens {
     /// Points on the screen for each unit of slope, rightwards and upwards.
     fn scale(&self) -> Vec2 {
-        Vec2::new(self.rect.width(), -self.rect.height()) / (2.0 * self.view.half_slopes)
+        Vec2::new(self.rect.width(), -self.rect.height()) / (2.0 * self.view.half_extent)
     }
 
     fn on_screen(&self, in_view: Vec3) -> Option<Pos2> {

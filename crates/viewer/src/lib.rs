@@ -19,11 +19,9 @@ mod viewport;
 mod watch;
 mod worker;
 
-use std::path::PathBuf;
-
 pub use app::Viewer;
 use eframe::egui::{Color32, Theme, Vec2, ViewportBuilder};
-use soulslight::Options;
+use soulslight::{Input, Options};
 
 /// Why there is no window.
 #[derive(Debug, thiserror::Error)]
@@ -43,9 +41,9 @@ pub fn has_display() -> bool {
         || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
 }
 
-/// Shows `input`, or else the demo, in a window of `options.size` points until the user closes it.
+/// Shows `input` in a window of `options.size` points until the user closes it.
 /// It must be called on the main thread.
-pub fn run(input: Option<PathBuf>, options: Options) -> Result<(), Error> {
+pub fn run(input: Input, options: Options) -> Result<(), Error> {
     const SMALLEST: Vec2 = Vec2::new(800.0, 480.0);
     const LARGEST: Vec2 = Vec2::splat(8192.0);
     if !has_display() {

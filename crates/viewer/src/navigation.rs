@@ -32,7 +32,7 @@ pub fn steer(camera: &mut Camera, ui: &Ui, picture: &Response, lens: &Lens, take
         if picture.dragged_by(PointerButton::Secondary) {
             moved.target = moved.eye + turned();
         } else if picture.dragged_by(PointerButton::Middle) {
-            let metres = 2.0 * distance * lens.view.half_slopes.y / lens.rect.height();
+            let metres = 2.0 * distance * lens.view.half_extent.y / lens.rect.height();
             shift += (forward.cross(right) * drag.y - right * drag.x) * metres;
         } else if modifiers.alt {
             moved.eye = moved.target - turned();

@@ -1,7 +1,8 @@
 //! The thread that loads and draws, so that the interface never waits for either.
 
 use std::{
-    path::{Path, PathBuf},
+    ops::ControlFlow,
+    path::Path,
     sync::{
         Arc,
         mpsc::{Receiver, Sender, channel},
@@ -10,11 +11,12 @@ use std::{
 };
 
 use eframe::egui::Context;
-use glam::{Affine3A, Vec2};
+use glam::Vec2;
 use soulslight::{
-    Baked, Document, GameFolder, Options, Preview, Result, Show,
+    Baked, Document, GameFolder, Input, Options, Preview, Progress, Result, Show, Warning,
+    explain::{LightReport, PixelReport},
     formats::btl::Bank,
-    maps::Progress,
+    game::MapOffset,
     scene::{Camera, Frame, Image},
 };
 
@@ -66,15 +68,15 @@ pub struct Questions {
 
 #[derive(Default)]
 pub struct Answers {
-    pub light: Option<(usize, String)>,
-    pub pixel: Option<String>,
-    pub notes: Vec<String>,
+    pub light: Option<LightReport>,
+    pub pixel: Option<PixelReport>,
+    pub warnings: Vec<Warning>,
 }
 
 pub enum Job {
     /// Of those that are waiting, only the last is drawn.
     Draw(Request),
-    Visit {
+    Focus {
         bank: Revision,
         light: usize,
         from: Camera,
@@ -88,7 +90,7 @@ pub struct Opened {
     pub camera: Camera,
     pub frame: Frame,
     pub baked: Baked,
-    pub to_world: Affine3A,
+    pub offset: MapOffset,
 }
 
 pub struct Picture {
@@ -104,8 +106,8 @@ pub enum Reply {
     Opened(Box<Opened>),
     Picture(Picture),
     Before(Image<[u8; 4]>),
-    Answers(Answers),
-    Visited(Camera),
+    Answers(Box<Answers>),
+    Focused(Camera),
     Failed(String),
     /// This many more jobs are drawn or passed over.
     Done(usize),
@@ -119,18 +121,19 @@ pub struct Worker {
 
 impl Worker {
     /// Starts loading `input`.
-    pub fn open(input: Option<PathBuf>, options: Options, context: Context) -> Self {
+    pub fn open(input: Input, options: Options, context: Context) -> Self {
         let ((jobs, waiting), (sender, replies)) = (channel(), channel());
-        let reply = move |reply| {
-            if sender.send(reply).is_ok() {
-                context.request_repaint();
-            }
-        };
+        // Fails once the interface has dropped its end.
+        let send = move |reply| sender.send(reply).map(|()| context.request_repaint()).is_ok();
         std::thread::spawn(move || {
-            let report = reply.clone();
-            let progress = Progress(Arc::new(move |stage, done, total| {
-                report(Reply::Progress(stage, done as f32 / total.max(1) as f32));
-            }));
+            let report = send.clone();
+            let progress = Progress::new(move |step, done, total| {
+                match report(Reply::Progress(step, done as f32 / total.max(1) as f32)) {
+                    true => ControlFlow::Continue(()),
+                    false => ControlFlow::Break(()),
+                }
+            });
+            let reply = |reply| _ = send(reply);
             match Painter::open(input, Options { roam: true, progress, ..options }) {
                 Ok((painter, opened)) => {
                     reply(Reply::Opened(Box::new(opened)));
@@ -154,23 +157,26 @@ struct Painter {
 }
 
 impl Painter {
-    fn open(input: Option<PathBuf>, options: Options) -> Result<(Self, Opened)> {
+    fn open(input: Input, options: Options) -> Result<(Self, Opened)> {
         // A mod that the first save will start has nothing to draw from yet.
         let (game_dir, mod_dir) = (options.game_dir.as_deref(), options.mod_dir.as_deref());
         let is_new = GameFolder::for_writing(Path::new(""), game_dir, mod_dir)?.mod_is_new();
         let drawn =
             Options { mod_dir: options.mod_dir.clone().filter(|_| !is_new), ..options.clone() };
-        let preview = match input {
-            Some(path) => Preview::open(path, &drawn),
-            None => Preview::without_bank(&drawn),
-        }?;
+        let preview = Preview::open(input, &drawn)?;
+        let path = &preview.lighting().path;
+        // The demo and a rig of lights have no file.
+        let document = match path.is_file() || matches!(Input::from(path), Input::Map(_)) {
+            true => Document::open(path, GameFolder::for_writing(path, game_dir, mod_dir)?)?,
+            false => Document::new(preview.bank().clone()),
+        };
         let opened = Opened {
-            document: Document::of(&preview, &options)?,
-            name: preview.path().display().to_string(),
+            document,
+            name: path.display().to_string(),
             camera: preview.camera(),
             frame: preview.frame(),
             baked: options.baked,
-            to_world: preview.bank_to_world(),
+            offset: preview.lighting().offset,
         };
         Ok((Self { preview, options, bank: None, sent: None, sent_before: None }, opened))
     }
@@ -186,10 +192,14 @@ impl Painter {
                 count += 1;
                 match job {
                     Job::Draw(request) => latest = Some(request),
-                    Job::Visit { bank, light, from } => {
+                    Job::Focus { bank, light, from } => {
                         self.hold(&bank);
                         (self.sent, self.sent_before) = (None, None);
-                        tell(self.preview.visit(light, from).map(|to| reply(Reply::Visited(to))));
+                        tell(
+                            self.preview
+                                .focus_on_light(light, from)
+                                .map(|to| reply(Reply::Focused(to))),
+                        );
                     }
                 }
             }
@@ -198,7 +208,10 @@ impl Painter {
             next = waiting.try_recv().ok();
             if let (None, Some(Request { shot, questions: Some(questions), .. })) = (&next, latest)
             {
-                tell(self.answer(&shot, questions).map(|answers| reply(Reply::Answers(answers))));
+                tell(
+                    self.answer(&shot, questions)
+                        .map(|answers| reply(Reply::Answers(answers.into()))),
+                );
             }
             reply(Reply::Done(count));
             next = next.or_else(|| waiting.recv().ok());
@@ -253,15 +266,15 @@ impl Painter {
 
     fn answer(&mut self, shot: &Shot, questions: Questions) -> Result<Answers> {
         let preview = self.prepare(shot)?;
-        let mut answers = Answers { notes: preview.notes()?, ..Answers::default() };
+        let mut answers = Answers { warnings: preview.warnings()?, ..Answers::default() };
         if let Some(light) = questions.light {
-            answers.light = Some((light, preview.explain_light(light)?.to_string()));
+            answers.light = Some(preview.explain_light(light)?);
         }
         if let Some(share) = questions.pixel {
             let [x, y] = [0, 1].map(|axis| {
                 ((share[axis] * shot.size[axis] as f32) as u32).min(shot.size[axis] - 1)
             });
-            answers.pixel = Some(preview.explain_pixel(x, y)?.to_string());
+            answers.pixel = Some(preview.explain_pixel(x, y)?);
         }
         Ok(answers)
     }

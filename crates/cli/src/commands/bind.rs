@@ -4,15 +4,15 @@ use clap::Args;
 use soulslight::{
     engine::Profile,
     formats::material::Value,
-    maps::Model,
-    materials::{BindOptions, Bound, MaterialLibrary},
-    report::{Listing, Listings},
+    game::materials::{BindOptions, Bound, MaterialLibrary},
+    import::maps::Model,
+    summary::BindingSummary,
 };
 
 use crate::{
-    Outcome,
     flags::{FolderFlags, game},
-    output::{Format, tell, tell_notes},
+    output::{Format, Outcome, tell, tell_error, tell_warnings},
+    text::Listing,
 };
 
 /// Show the constants that the game uploads for a material, and where each came from
@@ -56,14 +56,14 @@ impl Bind {
         let options = BindOptions { game, metaparam, program, overrides, model: Vec::new() };
         if Model::is_named_by(self.material.as_ref()) {
             return bind_model(
-                &library.bind_model(&Model::open(self.material.as_ref())?, &options),
+                &library.bind_model(&Model::open(self.material.as_ref())?.materials, &options),
                 &self.format,
                 self.dump,
             );
         }
         let bound = library.bind(&library.open(&self.material)?, &options)?;
-        self.format.print(&Listing::from(&bound))?;
-        tell_notes(&bound.notes);
+        self.format.print(&Listing(BindingSummary::from(&bound)))?;
+        tell_warnings(&bound.warnings);
         if let Some(folder) = &self.dump {
             bound.dump(folder)?;
             tell(format_args!(
@@ -81,14 +81,13 @@ fn bind_model(
     format: &Format,
     dump: Option<PathBuf>,
 ) -> Outcome {
-    format.print(&Listings(materials.iter().flatten().map(Listing::from).collect()))?;
-    let mut notes: Vec<String> =
-        materials.iter().flatten().flat_map(|bound| bound.notes.clone()).collect();
-    notes.dedup();
-    tell_notes(&notes);
+    format.print(&Listing(Vec::from_iter(materials.iter().flatten().map(BindingSummary::from))))?;
+    let mut warnings = Vec::from_iter(materials.iter().flatten().flat_map(|bound| &bound.warnings));
+    warnings.dedup();
+    tell_warnings(warnings);
     for (index, material) in materials.iter().enumerate() {
         match (material, &dump) {
-            (Err(error), _) => tell(format_args!("error: material {index}: {error}")),
+            (Err(error), _) => tell_error(&format!("error: material {index}"), error),
             (Ok(bound), Some(folder)) => bound.dump(folder.join(index.to_string()))?,
             _ => {}
         }

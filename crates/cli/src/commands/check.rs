@@ -3,16 +3,23 @@ use std::{path::PathBuf, process::ExitCode};
 use clap::Args;
 use soulslight::{
     GameFolder,
-    materials::{Census, MaterialFile},
-    report::{CheckReport, FileKind, Listing},
+    game::{
+        check_banks,
+        materials::{Census, MaterialFile},
+    },
+    summary::{CensusSummary, FileKind},
 };
 
-use crate::{Outcome, flags::FolderFlags, output::Format};
+use crate::{
+    flags::FolderFlags,
+    output::{Format, Outcome},
+    text::{CheckReport, Listing},
+};
 
 /// Find lights that will not show as meant, or materials that the known rules do not cover
 ///
-/// With --game-dir, a mod's banks are checked against the game's own, and what the game's own
-/// lights have too is left out. Exits with 1 on findings, and 2 if a bank cannot be read.
+/// With --game-dir, a mod's banks are checked against the game's own, and problems that the
+/// originals also have are not reported. Exits with 1 on findings, and 2 if a bank cannot be read.
 #[derive(Args)]
 pub struct Check {
     /// A light bank, a map's name, a folder of banks, a material binder, or one material
@@ -38,18 +45,23 @@ impl Check {
                 return Err(format!("{path}: check takes banks and materials; try `show`").into());
             }
         };
-        self.format.print(&Listing::from(&census))?;
-        Ok(ExitCode::from(u8::from(!census.is_clean())))
+        let is_clean = census.is_clean();
+        self.format.print(&Listing(CensusSummary::from(census)))?;
+        Ok(ExitCode::from(u8::from(!is_clean)))
     }
 
     fn check_banks(self, folder: &GameFolder, is_folder: bool) -> Outcome {
-        let mut banks = folder.check(&self.path)?;
-        if let Some((_, Err(error))) = banks.pop_if(|bank| bank.1.is_err() && !is_folder) {
+        let report = CheckReport { banks: check_banks(folder, &self.path)? };
+        if let Some(error) =
+            report.banks.iter().find_map(|it| it.error.clone()).filter(|_| !is_folder)
+        {
             return Err(error.into());
         }
-        let report = CheckReport(banks);
         self.format.print(&report)?;
-        let [findings, unreadable] = report.counts();
-        Ok(ExitCode::from(if unreadable > 0 { 2 } else { u8::from(findings > 0) }))
+        Ok(ExitCode::from(if report.unreadable() > 0 {
+            2
+        } else {
+            u8::from(report.findings() > 0)
+        }))
     }
 }

@@ -1,9 +1,9 @@
 use std::process::ExitCode;
 
-use clap::{Args, CommandFactory};
+use clap::Args;
 use clap_complete::Shell;
 
-use crate::{Arguments, Outcome, output::print};
+use crate::output::{Outcome, print};
 
 /// Print the script that completes commands and flags in a shell
 #[derive(Args)]
@@ -14,9 +14,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Outcome {
+    pub fn run(self, mut program: clap::Command) -> Outcome {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Arguments::command(), "soulslight", &mut script);
+        clap_complete::generate(self.shell, &mut program, "soulslight", &mut script);
         print(String::from_utf8(script)?)?;
         Ok(ExitCode::SUCCESS)
     }

@@ -1,36 +1,35 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::Args;
-use soulslight::{convert, formats::btl::Version};
+use soulslight::{formats::btl::Version, game::convert};
 
 use crate::{
-    Outcome,
     flags::SaveFlags,
-    output::{tell, tell_notes},
+    output::{Outcome, tell, tell_warnings},
 };
 
 /// Convert a bank between .btl, .btl.dcx, .toml, .json, .csv, .gltf and .glb
 #[derive(Args)]
 pub struct Convert {
     /// A light bank in any form, or `demo`
-    pub input: PathBuf,
+    input: PathBuf,
 
     /// The file to write. Its name chooses the form [default: beside the input, as TOML or back]
-    pub output: Option<PathBuf>,
+    output: Option<PathBuf>,
 
     /// Give the bank another version: 16 is Sekiro's and 18 is Elden Ring's
     #[arg(long, value_name = "N", value_parser = version)]
-    pub bank_version: Option<Version>,
+    bank_version: Option<Version>,
 
     #[command(flatten)]
-    pub save: SaveFlags,
+    save: SaveFlags,
 }
 
 impl Convert {
     pub fn run(self) -> Outcome {
-        let (saved, notes) =
+        let (saved, warnings) =
             convert(&self.input, self.output.as_deref(), self.bank_version, self.save.options())?;
-        tell_notes(&notes);
+        tell_warnings(&warnings);
         tell(saved);
         Ok(ExitCode::SUCCESS)
     }

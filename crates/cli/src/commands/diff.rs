@@ -3,7 +3,7 @@ use std::{path::PathBuf, process::ExitCode};
 use clap::Args;
 use soulslight::{BankFile, edit};
 
-use crate::{Outcome, output::Format};
+use crate::output::{Format, Outcome};
 
 /// Compare two banks by light and by field. Exits with 1 if they differ
 #[derive(Args)]
@@ -11,7 +11,7 @@ pub struct Diff {
     /// A light bank in any form, or `demo`
     old: PathBuf,
 
-    /// Another
+    /// The bank to compare it with
     new: PathBuf,
 
     #[command(flatten)]

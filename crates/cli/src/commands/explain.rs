@@ -3,15 +3,14 @@ use std::process::ExitCode;
 use clap::{ArgGroup, Args};
 
 use crate::{
-    Outcome,
     flags::{FrameFlags, pixel},
-    output::{Format, tell_notes},
+    output::{Format, Outcome, tell_warnings},
 };
 
 /// Say why a light is or is not drawn, or what each light adds to a pixel
 #[derive(Args)]
 #[command(group(ArgGroup::new("question").args(["light", "pixel"]).required(true).multiple(true)))]
-#[command(mut_arg("light", |light| light.help("Explain light N. The camera frames it, as `render --light N` does")))]
+#[command(mut_arg("light", |light| light.help("Explain light N, which the camera frames")))]
 pub struct Explain {
     /// Explain the pixel in this column and row, from the top left. --light then only frames
     #[arg(long, value_name = "X,Y", value_parser = pixel)]
@@ -30,7 +29,7 @@ impl Explain {
         let mut preview = self.frame.open(soulslight::Backend::Cpu)?;
         if let Some([x, y]) = self.pixel {
             self.format.print(&preview.explain_pixel(x, y)?)?;
-            tell_notes(&preview.notes()?);
+            tell_warnings(&preview.warnings()?);
         } else if let Some(light) = self.frame.light {
             self.format.print(&preview.explain_light(light)?)?;
         }

@@ -1,12 +1,12 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::Args;
-use soulslight::{merge_files, report::Listing};
+use soulslight::{game::merge_files, summary::MergeSummary};
 
 use crate::{
-    Outcome,
     flags::SaveFlags,
-    output::{Format, tell},
+    output::{Format, Outcome, tell},
+    text::Listing,
 };
 
 /// Combine two edits of one bank. Exits with 1 on a conflict, and keeps both sides of it
@@ -15,10 +15,10 @@ pub struct Merge {
     /// The bank that both began from, such as the game's own
     base: PathBuf,
 
-    /// One edit of it
+    /// One edit of that bank
     ours: PathBuf,
 
-    /// The other
+    /// The other edit
     theirs: PathBuf,
 
     /// The file to write
@@ -38,11 +38,9 @@ impl Merge {
             merge_files(&self.base, &self.ours, &self.theirs, &self.output, self.save.options())?;
         let clean = merged.conflicts.is_empty();
         tell(saved);
-        self.format.print(&Listing::from(&merged))?;
+        self.format.print(&Listing(MergeSummary::from(&merged)))?;
         if !clean {
-            tell(
-                "each side of a conflict is kept as a light of its own; remove the one that you do not want",
-            );
+            tell("each side of a conflict is kept as a light; remove the one that you do not want");
         }
         Ok(ExitCode::from(u8::from(!clean)))
     }

@@ -4,9 +4,8 @@ use clap::{Args, value_parser};
 use soulslight::{DEFAULT_SAMPLES, ImageFormat, Show, picture_name};
 
 use crate::{
-    Outcome,
     flags::{FrameFlags, one_of},
-    output::{Format, tell, tell_notes},
+    output::{Format, Outcome, tell, tell_warnings},
 };
 
 /// Draw a bank, a map or a model, or the built-in demo
@@ -22,7 +21,8 @@ pub struct Render {
     view: Show,
 
     /// Samples a pixel; 1 turns anti-aliasing off
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_SAMPLES, value_parser = value_parser!(u8).range(1..=64))]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SAMPLES)]
+    #[arg(value_parser = value_parser!(u8).range(1..=64))]
     samples: u8,
 
     /// Write the frame's buffers and light targets into DIR
@@ -30,7 +30,8 @@ pub struct Render {
     dump: Option<PathBuf>,
 
     /// Time N whole frames of one sample a pixel, and give each stage's median
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", hide_short_help = true)]
+    #[arg(value_parser = value_parser!(u32).range(1..=1_000_000))]
     repeat: Option<u32>,
 
     #[command(flatten)]
@@ -60,7 +61,7 @@ impl Render {
         }
         let mut report = preview.report()?;
         report.timings = timings;
-        tell_notes(&report.notes);
+        tell_warnings(&report.warnings);
         self.format.print(&report)?;
         Ok(ExitCode::SUCCESS)
     }

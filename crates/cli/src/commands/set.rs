@@ -4,20 +4,22 @@ use clap::{ArgGroup, Args};
 use soulslight::{
     edit::{Action, Assignment, Comparison, Edit, Selection},
     formats::btl::LightKind,
+    game::{edit_and_save, edit_banks},
     glam::Vec3,
-    report::EditReport,
 };
 
 use crate::{
-    Outcome,
     flags::{FolderFlags, SaveFlags, one_of, point},
-    output::{Format, tell, tell_notes},
+    output::{Format, Outcome, tell, tell_warnings},
 };
+
+const CHOICES: [&str; 5] = ["indices", "name", "kind", "near", "comparisons"];
 
 /// Change, add, copy or remove lights, in one bank or in every bank under a folder
 #[derive(Args)]
-#[command(group(ArgGroup::new("choice").args(["indices", "name", "kind", "near", "comparisons"]).multiple(true)))]
-#[command(after_help = "With no choice, every light is chosen. Quote what has *, < or > in it:
+#[command(group(ArgGroup::new("choice").args(CHOICES).multiple(true)))]
+#[command(after_help = "With no choice, fields change in every light.
+Quote what has *, < or > in it:
   soulslight set m10.btl.dcx --name '*篝火*' --where 'radius>5' 'diffuse_power*=1.5'")]
 pub struct Set {
     /// A light bank in any form, a map's name, or a folder
@@ -28,7 +30,8 @@ pub struct Set {
     assignments: Vec<Assignment>,
 
     /// Lights by index, such as 3,10-20
-    #[arg(long = "light", value_name = "LIST", value_delimiter = ',', help_heading = "Choice", value_parser = range)]
+    #[arg(long = "light", value_name = "LIST", value_delimiter = ',', help_heading = "Choice")]
+    #[arg(value_parser = range)]
     indices: Vec<RangeInclusive<usize>>,
 
     /// Lights whose whole name fits; * is any text and ? any character
@@ -36,11 +39,13 @@ pub struct Set {
     name: Option<String>,
 
     /// Lights of one type
-    #[arg(long = "type", value_name = "TYPE", ignore_case = true, help_heading = "Choice", value_parser = one_of(LightKind::ALL.map(|kind| (kind.name(), kind))))]
+    #[arg(long = "type", value_name = "TYPE", ignore_case = true, help_heading = "Choice")]
+    #[arg(value_parser = one_of(LightKind::ALL.map(|kind| (kind.name(), kind))))]
     kind: Option<LightKind>,
 
     /// Lights near this point of the bank's own frame
-    #[arg(long, value_name = "X,Y,Z", requires = "within", allow_hyphen_values = true, help_heading = "Choice", value_parser = point)]
+    #[arg(long, value_name = "X,Y,Z", requires = "within", allow_hyphen_values = true)]
+    #[arg(help_heading = "Choice", value_parser = point)]
     near: Option<Vec3>,
 
     /// How near
@@ -91,9 +96,9 @@ impl Set {
         let edit = Edit { selection, action, assignments };
         let folder = self.folders.for_writing(&self.path)?;
         let edited = if self.dry_run {
-            folder.edit(&self.path, &edit)?
+            edit_banks(&folder, &self.path, &edit)?
         } else {
-            folder.edit_and_save(&self.path, &edit, self.output.as_deref(), self.save.options())?
+            edit_and_save(&folder, &self.path, &edit, self.output.as_deref(), self.save.options())?
         };
         if let Some(dir) = folder.mod_dir().filter(|_| folder.mod_is_new() && self.output.is_none())
         {
@@ -102,8 +107,8 @@ impl Set {
             tell(format_args!("{verb} {}", dir.display()));
         }
         edited.iter().filter_map(|edited| edited.saved.as_ref()).for_each(tell);
-        self.format.print(&EditReport(&edited))?;
-        tell_notes(&EditReport(&edited).notes());
+        self.format.print(&edited)?;
+        tell_warnings(edited.iter().flat_map(|bank| &bank.warnings));
         if edited.iter().all(|edited| edited.chosen == 0) {
             tell("no light was chosen");
             return Ok(ExitCode::FAILURE);

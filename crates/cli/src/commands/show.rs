@@ -2,16 +2,17 @@ use std::{path::PathBuf, process::ExitCode};
 
 use clap::Args;
 use soulslight::{
-    BankFile, DEMO,
-    report::{BankCensus, Plan, describe},
-    text,
-    verify::{Buffer, BufferKind},
+    BankFile, DEMO, InFile,
+    capture::{Buffer, BufferKind},
+    edit::{Plot, text},
+    game::{files, replace_file},
+    summary::{FileSummary, FolderSummary, StoredLight, describe},
 };
 
 use crate::{
-    Outcome,
     flags::{FolderFlags, one_of},
-    output::{Format, print, tell},
+    output::{Format, Outcome, print, tell},
+    text::Listing,
 };
 
 /// List what a file holds
@@ -38,7 +39,8 @@ pub struct Show {
     members: Vec<String>,
 
     /// Read the file as this raw buffer, whatever its name
-    #[arg(long = "as", value_name = "BUFFER", ignore_case = true, conflicts_with = "light", value_parser = one_of(BufferKind::ALL))]
+    #[arg(long = "as", value_name = "BUFFER", ignore_case = true, conflicts_with = "light")]
+    #[arg(value_parser = one_of(BufferKind::ALL))]
     buffer: Option<BufferKind>,
 
     /// How many of a raw buffer's records are in use [default: all but zeros at its end]
@@ -57,7 +59,13 @@ impl Show {
         let folder = self.folders.around(&self.file)?;
         self.file = folder.source_of(&self.file)?;
         if let Some(plot) = &self.plot {
-            Plan::new(&BankFile::open(&self.file)?.bank).save(plot)?;
+            if !files::name_ends_with(plot, ".svg") {
+                return Err(format!("{}: a plan's name must end in .svg", plot.display()).into());
+            }
+            replace_file(
+                plot,
+                Plot::new(&BankFile::open(&self.file)?.bank).to_string().as_bytes(),
+            )?;
             tell(format_args!("wrote {}", plot.display()));
             return Ok(ExitCode::SUCCESS);
         }
@@ -70,11 +78,17 @@ impl Show {
             return Ok(ExitCode::SUCCESS);
         }
         if self.file.is_dir() && self.file.as_os_str() != DEMO {
-            let census = BankCensus::of(&folder, &self.file)?;
-            self.format.print(&census.listing)?;
-            return Ok(ExitCode::from(if census.unreadable > 0 { 2 } else { 0 }));
+            let summary = FolderSummary::of(&folder, &self.file)?;
+            self.format.print(&Listing(&summary))?;
+            return Ok(ExitCode::from(if summary.unreadable.is_empty() { 0 } else { 2 }));
         }
-        self.format.print(&*describe(&self.file, &self.members, self.light)?)?;
+        match (describe(&self.file, &self.members)?, self.light) {
+            (FileSummary::Bank(it), Some(light)) => {
+                self.format.print(&StoredLight::of(&it.bank, light).in_file(&it.file)?)
+            }
+            (FileSummary::Bank(bank), None) => self.format.print(&bank),
+            (other, _) => self.format.print(&Listing(other)),
+        }?;
         Ok(ExitCode::SUCCESS)
     }
 }

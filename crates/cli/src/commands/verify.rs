@@ -1,12 +1,9 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::Args;
-use soulslight::{
-    BankFile,
-    verify::{Weight, verify},
-};
+use soulslight::{BankFile, capture::verify};
 
-use crate::{Outcome, output::Format};
+use crate::output::{Format, Outcome};
 
 /// Check a frame captured from the game against the prediction
 ///
@@ -30,6 +27,6 @@ impl Verify {
     pub fn run(self) -> Outcome {
         let verdict = verify(&self.folder, &BankFile::open(&self.bank)?.bank)?;
         self.format.print(&verdict)?;
-        Ok(ExitCode::from(u8::from(verdict.of(Weight::Fault).next().is_some())))
+        Ok(ExitCode::from(u8::from(!verdict.faults.is_empty())))
     }
 }

@@ -2,7 +2,7 @@ use std::process::ExitCode;
 
 use clap::Args;
 
-use crate::{Outcome, flags::FrameFlags};
+use crate::{flags::FrameFlags, output::Outcome};
 
 /// Edit a bank in a window, and see each change at once
 #[derive(Args)]
@@ -14,8 +14,7 @@ pub struct View {
 
 impl View {
     pub fn run(self) -> Outcome {
-        let options = self.frame.options()?;
-        soulslight_viewer::run(self.frame.input, options)?;
+        soulslight_viewer::run(self.frame.input(), self.frame.options()?)?;
         Ok(ExitCode::SUCCESS)
     }
 }

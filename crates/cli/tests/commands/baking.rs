@@ -5,9 +5,10 @@ use soulslight::{
     Baked, Options, Preview, Show,
     formats::btl::{Flag, Light},
 };
+use soulslight_testkit::wall_game::BANK;
 
 use crate::{
-    maps::{BANK, CAMERA, MAP, assert_all_near, elden_ring, pixel},
+    maps::{CAMERA, MAP, assert_all_near, elden_ring, pixel},
     support::*,
 };
 
@@ -45,6 +46,22 @@ fn an_edit_of_a_baked_light_shows_only_when_that_is_asked_for() {
     assert_all_near(&middle["baked_diffuse"], &[LIT; 3], 1e-3);
     assert!(middle["lights"][0]["light"].is_null() && notes.contains("removal"), "{notes}");
     assert!(!after(baked(), "name=renamed", "").2.contains("not shown"));
+}
+
+#[test]
+fn a_bank_outside_any_game_is_baked_as_it_was_before_its_first_save() {
+    for name in ["a.btl", "a.csv"] {
+        let folder = Folder::new();
+        folder.write_wall();
+        folder.write_bank("first.btl", vec![baked()]);
+        folder.run(&format!("convert first.btl {name}"));
+        folder.run(&format!("set {name} diffuse_color=255,0,0"));
+        let middle = folder.json(&format!("explain {name} {AT_WALL} --pixel 50,50"));
+        assert_all_near(&middle["baked_diffuse"], &[LIT; 3], 1e-3);
+        assert!(folder.run(&format!("render {name} {AT_WALL}")).1.contains("not shown"));
+        let told = folder.run(&format!("set {name} diffuse_color=255,255,255")).1;
+        assert!(!told.contains("note"), "{told}");
+    }
 }
 
 #[test]

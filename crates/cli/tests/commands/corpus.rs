@@ -1,49 +1,12 @@
 //! Real game files, from the folder that `SOULSLIGHT_CORPUS` names.
 
-use std::{fs, path::PathBuf};
-
 use sha2::{Digest, Sha256};
-use soulslight::{BankFile, formats::dcx::Dcx};
+use soulslight_testkit::corpus::*;
 
 use crate::support::*;
 
-pub const STORMVEIL: &str = "elden-ring/map/m10/m10_00_00_00/m10_00_00_00_0000.btl.dcx";
-
-pub fn corpus(name: &str) -> PathBuf {
-    PathBuf::from(std::env::var_os("SOULSLIGHT_CORPUS").expect("SOULSLIGHT_CORPUS is set"))
-        .join(name)
-}
-
-pub fn read(name: &str) -> Vec<u8> {
-    fs::read(corpus(name)).unwrap()
-}
-
-/// Each file whose name has `ending`, with the SHA-256 of its unpacked bytes.
-pub fn sources(ending: &str) -> Vec<(String, String)> {
-    let table = fs::read_to_string(corpus("SOURCES.tsv")).unwrap();
-    let rows = table.lines().map(|row| row.split('\t').collect::<Vec<_>>());
-    let found: Vec<_> = rows
-        .filter(|row| row[0].ends_with(ending))
-        .map(|row| (row[0].into(), row[4].into()))
-        .collect();
-    assert!(!found.is_empty());
-    found
-}
-
 fn sha256(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes))
-}
-
-#[test]
-#[ignore = "needs SOULSLIGHT_CORPUS"]
-fn every_wrapper_unpacks_to_its_hash() {
-    for (name, hash) in sources(".dcx") {
-        assert_eq!(
-            sha256(&Dcx::parse(&read(&name)).unwrap().unpack(1 << 30).unwrap()),
-            hash,
-            "{name}"
-        );
-    }
 }
 
 #[test]
@@ -90,37 +53,6 @@ fn stormveil_lists_lights_32_and_116_but_not_35_and_127() {
     for (channel, expected) in [0.4429066, 0.2491350, 0.1107266, 2.0].into_iter().enumerate() {
         assert_near(&explain(32)["record"]["diffuse"][channel], expected);
     }
-
-    let lights = BankFile::open(corpus(STORMVEIL)).unwrap().bank.lights;
-    let casters: Vec<usize> =
-        (0..lights.len()).filter(|&at| lights[at].cast_shadows.is_set()).collect();
-    assert_eq!(
-        (lights.len(), lights.iter().filter(|light| light.baked.is_set()).count()),
-        (216, 161)
-    );
-    assert_eq!(casters, [26, 28, 31, 32, 35, 97, 133, 136, 137]);
-}
-
-#[test]
-#[ignore = "needs SOULSLIGHT_CORPUS"]
-fn corrupt_oodle_streams_never_panic() {
-    let mut rng = fastrand::Rng::with_seed(1);
-    let folder = Folder::new();
-    for name in [STORMVEIL, "sekiro/map/m11_00_00_00/m11_00_00_00_0002.btl.dcx"] {
-        let mut refused = 0;
-        for _ in 0..300 {
-            let mut bytes = read(name);
-            let at = rng.usize(0x4C..bytes.len());
-            bytes[at] ^= rng.u8(1..);
-            folder.write("a.dcx", &bytes);
-            // The format has no checksum, so some damage still reads as a bank.
-            if BankFile::from_bytes(&bytes, name.as_ref()).is_err() {
-                folder.refuses("show a.dcx", &["a.dcx"]);
-                refused += 1;
-            }
-        }
-        assert!(refused > 50);
-    }
 }
 
 #[test]
@@ -157,4 +89,19 @@ fn stormveil_light_32_has_the_shadow_fields_that_were_read_back() {
         centers.map(|[x, y]| [29.0, -29.0, x, y].map(|texels: f32| texels / 4096.0)).as_flattened()
     );
     folder.run("verify frame --bank a.dcx");
+}
+
+#[test]
+#[ignore = "needs SOULSLIGHT_CORPUS and a GPU adapter"]
+fn a_real_asset_looks_the_same_on_both_back_ends() {
+    let (folder, model) =
+        (Folder::new(), corpus("elden-ring/asset/aeg/aeg230/aeg230_298.geombnd.dcx"));
+    let [cpu, gpu] = ["cpu", "gpu"].map(|backend| {
+        let line = format!("render --size 320x180 --backend {backend} -o {backend}.png");
+        assert!(folder.command(&line).arg(&model).output().unwrap().status.success());
+        folder.picture(&format!("{backend}.png"))
+    });
+    assert!(cpu.iter().filter(|&&value| value > 0.3).count() > 3000);
+    let apart = cpu.iter().zip(gpu.iter()).filter(|(cpu, gpu)| (*cpu - *gpu).abs() > 0.05).count();
+    assert!(apart < cpu.len() / 100, "{apart}");
 }

@@ -5,8 +5,9 @@ use soulslight::{
     BankFile,
     formats::btl::{Bank, Flag, Light, LightKind, Version},
 };
+use soulslight_testkit::{corpus::*, krak};
 
-use crate::{build::krak, corpus::*, support::*};
+use crate::support::*;
 
 /// Light n has id n + 1, radius n + 1 and stands at x = 10 n. Light 1 is a spot and 2 is baked.
 fn row() -> Vec<Light> {

@@ -2,9 +2,13 @@
 
 use serde_json::json;
 use soulslight::formats::btl::{Bank, Light, Version};
+use soulslight_testkit::{
+    msb,
+    wall_game::{BANK, LAYOUT},
+};
 
 use crate::{
-    maps::{BANK, LAYOUT, MAP, elden_ring, pixel},
+    maps::{MAP, elden_ring, pixel},
     support::*,
 };
 
@@ -86,7 +90,7 @@ fn a_mistyped_map_gets_near_names_even_beside_the_archives() {
 #[test]
 fn adding_a_light_starts_the_bank_of_a_map_that_has_none() {
     let folder = elden_ring();
-    let layout = |offset| crate::build_maps::msb(&[], &[], offset);
+    let layout = |offset| msb(&[], &[], offset);
     folder.write(&LAYOUT.replace("m10", "m11"), layout(None));
     folder.write("sekiro/map/mapstudio/m11_00_00_00.msb.dcx", layout(Some([0.0; 4])));
     for (game, place, version) in [("game", "m11/m11_00_00_00", 18), ("sekiro", "m11_00_00_00", 16)]

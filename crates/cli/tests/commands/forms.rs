@@ -1,112 +1,11 @@
 //! Banks as TOML, JSON, CSV and glTF.
 
-use fastrand::Rng;
 use soulslight::{
     BankFile,
-    formats::btl::{Bank, Flag, Light, LightKind, Version},
-    gltf_lights, text,
+    formats::btl::{Flag, Light, LightKind},
 };
 
-use crate::{build::*, corpus::*, support::*};
-
-const NAMES: [&str; 14] = [
-    "",
-    "篝火_001",
-    "=1+1",
-    "-2",
-    "1-2",
-    "TRUE",
-    "'tis",
-    " é ",
-    "a,b;\"c\"",
-    "two\r\nlines",
-    "@x",
-    "MAR1",
-    "\u{1F525}\\",
-    "1,5",
-];
-
-/// Noise in every byte that may hold it, with the floats that text is worst at.
-fn random_bank(rng: &mut Rng, version: usize, size: usize) -> Vec<u8> {
-    let odd = [
-        0x8000_0000,
-        0x7FC0_0000,
-        0xFFC0_1234,
-        0x7F80_0000,
-        0xFF80_0000,
-        1,
-        0x7F7F_FFFF,
-        0x15AE_43FD,
-        0x4049_0FDB,
-        0,
-    ];
-    let (count, narrow) = (rng.usize(..6), usize::from(size == 0xC0) * 4);
-    let (mut names, mut records) = (Vec::new(), Vec::new());
-    for _ in 0..count {
-        let words: Vec<usize> = (0..size / 4)
-            .map(|_| if rng.bool() { rng.u32(..) as usize } else { odd[rng.usize(..odd.len())] })
-            .collect();
-        let mut record = File::zeros(size);
-        record
-            .words(0, &words)
-            .words(0x10, &[names.len(), 0])
-            .words(0x18 - narrow, &[rng.usize(..3)])
-            .words(0xB0 - narrow, &[0, 0]);
-        records.extend(record.0);
-        names.extend(utf16(NAMES[rng.usize(..NAMES.len())]));
-        names.extend((0..rng.usize(..9)).map(|_| rng.u8(..)));
-    }
-    [
-        File::zeros(0x3C)
-            .words(0, &[2, version, count, names.len(), rng.usize(..2), size])
-            .0
-            .clone(),
-        names,
-        records,
-    ]
-    .concat()
-}
-
-fn same_lights(a: &Bank, b: &Bank) -> bool {
-    (a.version, a.layout, a.lights.len()) == (b.version, b.layout, b.lights.len())
-        && a.lights.iter().zip(&b.lights).all(|(a, b)| a.same(b))
-}
-
-fn survives_every_form(bytes: &[u8]) {
-    let bank = Bank::parse(bytes).unwrap();
-    assert!(text::toml::read(&text::toml::write(&bank)).unwrap().to_bytes().unwrap() == bytes);
-    assert!(text::json::read(&text::json::write(&bank)).unwrap().to_bytes().unwrap() == bytes);
-    for binary in [false, true] {
-        assert!(
-            gltf_lights::read(&gltf_lights::write(&bank, binary)).unwrap().to_bytes().unwrap()
-                == bytes
-        );
-    }
-    assert!(same_lights(
-        &BankFile::from_bytes(text::csv::write(&bank, b',').as_bytes(), "a.csv".as_ref())
-            .unwrap()
-            .bank,
-        &bank
-    ));
-}
-
-#[test]
-fn random_banks_survive_every_form() {
-    let mut rng = Rng::with_seed(1);
-    for (version, size) in
-        [(2, 0xC0), (6, 0xC8), (15, 0xF0), (16, 0xE8), (18, 0xE8), (19, 0xF0)].repeat(40)
-    {
-        survives_every_form(&random_bank(&mut rng, version, size));
-    }
-}
-
-#[test]
-#[ignore = "needs SOULSLIGHT_CORPUS"]
-fn corpus_banks_survive_every_form() {
-    for (name, _) in sources(".btl.dcx") {
-        survives_every_form(&BankFile::open(corpus(&name)).unwrap().bank.to_bytes().unwrap());
-    }
-}
+use crate::support::*;
 
 fn opened(folder: &Folder, name: &str, text: &str) -> Vec<Light> {
     folder.write(name, text);
@@ -162,16 +61,6 @@ fn mistakes_in_toml_and_json_give_their_line() {
 }
 
 #[test]
-fn long_toml_is_read_as_short_toml_is() {
-    let tables: String = (0..600).map(|n| format!("[[light]]\nradius = {n}\n")).collect();
-    let read = |end: &str| text::toml::read(&format!("version = 18\n{tables}{end}"));
-    assert!(read("").unwrap().lights.iter().map(|it| it.radius as u32).eq(0..600));
-    assert!(read("radus = 1").unwrap_err().starts_with("line 1202"));
-    let name = "[[light]]\n".repeat(300);
-    assert_eq!(read(&format!("name = '''{name}'''")).unwrap().lights.pop().unwrap().name, name);
-}
-
-#[test]
 fn csv_reads_back_as_spreadsheets_save_it() {
     let folder = Folder::new();
     let expected = opened(
@@ -198,12 +87,12 @@ fn csv_reads_back_as_spreadsheets_save_it() {
         ("name,radius,version\na,\"1,234\",18", "cell B2"),
         ("name;radius;version\na;1.234,5;18", "cell B2"),
         ("version,name,radius\n18,a,1,5", "cell D2: this column has no heading"),
-        ("version,name,radius\n18,a", "row 2 has 2 cells"),
+        ("version,name,radius\n18,a", "row 2: it has 2 cells"),
         ("name,radios,version\n", "cell B1: there is no field `radios`"),
         ("name,version\na,18\nb,16", "cell B3"),
         ("name,version\r\n\"two\r\nlines\",18\r\n\r\nb,16", "cell B4"),
         ("\rname,version\ra,18\rb,16", "cell B4"),
-        ("version,radius\n18,1\nTotal,1", "row 3 looks like a total"),
+        ("version,radius\n18,1\nTotal,1", "row 3: it looks like a total"),
         ("name,version,Remarks\n", "needs # before"),
     ] {
         folder.write("c.csv", text);
@@ -219,12 +108,12 @@ fn rows_that_are_no_lights_and_lost_letters_are_named() {
     let sheet =
         "name,type,position.x,radius,version\nGate,spot,-1200.5,12.5,18\nHall,point,3,4,18\n";
     for (row, cause) in [
-        ("Total,,-1197.5,16.5,", "row 4 looks like a total"),
-        ("AVERAGE:,,,8.25,18", "row 4 looks like a total"),
-        ("Yhteensä,,-1197.5,16.5,", "row 4 looks like the sum"),
-        (",,,16.5,", "row 4 looks like the sum"),
-        ("checked on Monday,,,,", "row 4 looks like a remark"),
-        ("checked on Monday", "row 4 looks like a remark"),
+        ("Total,,-1197.5,16.5,", "row 4: it looks like a total"),
+        ("AVERAGE:,,,8.25,18", "row 4: it looks like a total"),
+        ("Yhteensä,,-1197.5,16.5,", "row 4: it looks like the sum"),
+        (",,,16.5,", "row 4: it looks like the sum"),
+        ("checked on Monday,,,,", "row 4: it looks like a remark"),
+        ("checked on Monday", "row 4: it looks like a remark"),
         ("??A,point,0,1,18", "cell A4: \"??A\" has ? in place of letters"),
         ("touch_?_000,point,0,1,18", "CSV UTF-8"),
     ] {
@@ -237,16 +126,6 @@ fn rows_that_are_no_lights_and_lost_letters_are_named() {
         (format!("\u{FEFF}{sheet}??A,point,0,1,18\n"), 3),
     ] {
         assert_eq!(opened(&folder, "a.csv", &text).len(), count, "{text}");
-    }
-}
-
-#[test]
-fn csv_names_are_never_formulas_numbers_or_dates() {
-    let lights = NAMES.map(|name| Light { name: name.into(), ..lamp() });
-    let text = text::csv::write(&Bank::new(Version::SEKIRO, lights.into()), b',');
-    assert!(text.starts_with("\u{FEFF}name,type,"));
-    for start in ["篝火_001,", "'=1+1,", "'-2,", "'1-2,", "'TRUE,", "'@x,", "'MAR1,"] {
-        assert!(text.contains(&format!("\n{start}")), "{start}");
     }
 }
 

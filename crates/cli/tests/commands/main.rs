@@ -3,8 +3,6 @@
 mod bad_input;
 mod baking;
 mod banks;
-mod build;
-mod build_maps;
 mod comments;
 mod corpus;
 mod edits;
@@ -18,7 +16,6 @@ mod maps;
 mod materials;
 mod merging;
 mod plan;
-mod real_maps;
 mod real_materials;
 mod saving;
 mod support;

@@ -3,43 +3,19 @@
 use serde_json::{Value, json};
 use soulslight::{
     Backend, Geometry, Options, Preview,
-    formats::{
-        btl::{Bank, Light, Version},
-        flver::Flver,
-        fxr::Effect,
-        msb::Layout,
-        tpf::Tpf,
-    },
+    formats::btl::{Bank, Light, Version},
 };
+use soulslight_testkit::{wall_game::*, *};
 
-use crate::{build::*, build_maps::*, support::*};
+use crate::support::*;
 
 pub const CAMERA: &str = "--eye 0,0,0 --target 0,0,1 --fov 90 --size 101x101 --ambient 0";
-pub const ALBEDO: &str = "M_AMSN__snp_Texture2D_2_AlbedoMap_0";
 const NORMAL: &str = "M_AMSN__snp_Texture2D_7_NormalMap_4";
-pub const BANK: &str = "game/map/m10/m10_00_00_00/m10_00_00_00_0000.btl.dcx";
-pub const LAYOUT: &str = "game/map/MapStudio/m10_00_00_00.msb.dcx";
-pub const MODEL: &str = "game/asset/aeg/aeg001/AEG001_002.geombnd.dcx";
-pub const TEXTURES: &str = "game/asset/aet/aet001/aet001_002.tpf.dcx";
-pub const MATERIALS: &str = "game/material/allmaterial.matbinbnd.dcx";
 pub const MAP: &str = "m10_00_00_00 --game-dir game";
-pub const WALL: Part<'_> = ("wall", ASSET, "AEG001_002", [0., 0., 6., 0., 0., 0., 1., 1., 1.]);
-const RED: u16 = 0xF800;
-const GREEN: u16 = 0x07E0;
-const BLUE: u16 = 0x001F;
-
-fn wall(slots: &[Slot<'_>]) -> Vec<u8> {
-    krak(&binder(&[("aeg001_002.flver", flver(r"N:\GR\matxml\Wall.matxml", slots))]))
-}
-
-/// A wall across Z = 10 that is red, green, green and blue from left to right, and a lamp.
+/// The game with one wall, and a lamp.
 pub fn elden_ring() -> Folder {
     let folder = Folder::new();
-    let slots = [(ALBEDO, r"N:\GR\tex\AET001_002_a.tif", [0.0; 2])];
-    folder.write(MATERIALS, krak(&binder(&[("Wall.matbin", matbin("M[AMSN]", &[], &slots))])));
-    folder.write(TEXTURES, krak(&tpf(&[("AET001_002_a", &[RED, GREEN, GREEN, BLUE])])));
-    folder.write(MODEL, wall(&[]));
-    folder.write(LAYOUT, krak(&msb(&[WALL], &[], None)));
+    wall_game::write(&folder.path(""));
     folder.write_bank(BANK, vec![lamp()]);
     folder
 }
@@ -241,45 +217,40 @@ fn a_model_alone_is_framed_and_lit() {
 }
 
 #[test]
-fn bad_indices_and_cycles_are_named() {
+fn a_fault_in_a_model_is_named_with_its_file() {
     let folder = Folder::new();
-    let indices = flver("a", &[]).len() - 12;
-    for (at, value, words) in [
-        (MESH + 4, 1, "material 1 of 1"),
-        (BUFFER + 4, 3, "layout 3 of 1"),
-        (indices, 4, "vertex 4 of 4"),
-        (NODES + 0x1C, 2, "node 2 of 2"),
-        (NODES + 128 + 0x1C, 0, "cycle"),
-        (FACE_SET + 0x18, 8, "8 bits"),
-    ] {
-        folder.write("a.flver", &File(flver("a", &[])).words(at, &[value]).0);
-        folder.refuses("render a.flver", &["a.flver", words]);
-    }
-    let own_child = [1, 0, 0, 0, 0, 0, 0x30];
-    folder.write("a.fxr", &File(spot()).words(0x40, &own_child).words(0x38, &[0]).0);
-    folder.refuses("show a.fxr", &["a.fxr", "cycle"]);
-    folder.write("a.msb", &File(msb(&[], &[], None)).words(0x20, &[0x10]).0);
-    folder.refuses("show a.msb", &["a.msb", "cycle"]);
+    folder.write("a.flver", &File(flver("a", &[])).words(MESH + 4, &[1]).0);
+    folder.refuses("render a.flver", &["a.flver", "material 1 of 1"]);
 }
 
 #[test]
-fn every_file_is_shown_and_every_truncation_is_refused() {
-    type Reads = fn(&[u8]) -> bool;
-    let files: [(Vec<u8>, Reads, &str); 4] = [
-        (msb(&[WALL], &[(7, [0.0; 3])], None), |it| Layout::parse(it).is_ok(), "AEG001_002"),
-        (flver("Wall.mtd", &[(ALBEDO, "a", [1.0; 2])]), |it| Flver::parse(it).is_ok(), "Wall"),
-        (tpf(&[("stone_a", &[RED])]), |it| Tpf::parse(it).is_ok(), "stone_a"),
-        (spot(), |it| Effect::parse(it).is_ok(), "spot"),
-    ];
+fn every_kind_of_file_is_shown() {
     let folder = Folder::new();
-    for (bytes, reads, word) in files {
+    for (bytes, word) in [
+        (msb(&[WALL], &[(7, [0.0; 3])], None), "AEG001_002"),
+        (flver("Wall.mtd", &[(ALBEDO, "a", [1.0; 2])]), "Wall"),
+        (tpf(&[("stone_a", &[RED])]), "stone_a"),
+        (spot(), "spot"),
+    ] {
         folder.write("a.dcx", krak(&bytes));
         assert!(folder.run("show a.dcx").0.contains(word), "{word}");
-        assert_eq!(
-            (0..=bytes.len()).find(|&size| reads(&bytes[..size])),
-            Some(bytes.len()),
-            "{word}"
-        );
+    }
+}
+
+#[test]
+fn render_and_bind_take_a_model_for_the_same_games() {
+    let folder = elden_ring();
+    let materials = [("Wall.matbin", matbin("M[AMSN]", &[], &[])), ("Old.mtd", mtd("M", &[], &[]))];
+    folder.write(MATERIALS, binder(&materials));
+    folder.write("sekiro/mtd/allmaterialbnd.mtdbnd.dcx", binder(&materials[1..]));
+    for (model, material, game) in [
+        ("game/asset/a.flver", "Wall.matxml", "elden-ring"),
+        ("game/asset/a.flver", "Old.mtd", "elden-ring"),
+        ("sekiro/obj/a.flver", "Old.mtd", "sekiro"),
+    ] {
+        folder.write(model, flver(material, &[]));
+        assert_eq!(folder.json(&format!("render {model} --size 8x8 -o a.png"))["game"], game);
+        assert_eq!(folder.json(&format!("bind {model}"))[0]["game"], game);
     }
 }
 

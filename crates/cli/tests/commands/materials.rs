@@ -1,9 +1,7 @@
 use serde_json::{Value, json};
-use soulslight::formats::{
-    binder::Binder, dxbc::Program, material::Definition, metaparam::Metaparam,
-};
+use soulslight_testkit::*;
 
-use crate::{build::*, support::*};
+use crate::support::*;
 
 const SLOT: &str = "C__snp_Texture2D_7_AlbedoMap";
 const COLOR: &str = "C__snp_0_color_0";
@@ -198,14 +196,7 @@ fn shader_files_of_another_layout_are_refused() {
     let folder = Folder::new();
     folder.write("a.matbin", stone(1.0));
     let cases = [
-        ("--metaparam", File(stone_metaparam()).words(8, &[4]).0.clone(), "the version is 4"),
         ("--metaparam", metaparam(&[], &[(COLOR, 61, [13, 0, 1])], &[]), "beyond"),
-        ("--metaparam", metaparam(&[], &[(COLOR, 36, [7, 0, 1])], &[]), "type 7"),
-        (
-            "--program",
-            File(program(&[COLOR], &[])).words(INNER_TYPE_AT, &[OUTER_TYPE]).0.clone(),
-            "cycle",
-        ),
         (
             "--program",
             File(program(&[COLOR], &[])).put(0x2C + 28, b"none").0.clone(),
@@ -215,38 +206,5 @@ fn shader_files_of_another_layout_are_refused() {
     for (flag, bytes, cause) in cases {
         folder.write("shader.bin", bytes);
         folder.refuses(&format!("bind a.matbin {flag} shader.bin"), &["shader.bin", cause]);
-    }
-}
-
-#[test]
-fn every_truncation_is_refused_and_no_damage_panics() {
-    type Read = fn(&[u8]) -> soulslight::formats::Result<()>;
-    let readers: [(Vec<u8>, Read); 5] = [
-        (stone(1.0), |bytes| Definition::parse(bytes).map(drop)),
-        (mtd("C", &[(COLOR, &[1.0; 4])], &[(SLOT, "a", [1.0; 2])]), |bytes| {
-            Definition::parse(bytes).map(drop)
-        }),
-        (stone_metaparam(), |bytes| Metaparam::parse(bytes).map(drop)),
-        (program(&[COLOR], &[(SLOT, 1)]), |bytes| Program::parse(bytes).map(drop)),
-        (binder(&[("a", vec![1; 9]), ("b", vec![2; 9])]), |bytes| {
-            Binder::open(Box::new(bytes.to_vec())).map(|it| drop(it.map(|_, _| ())))
-        }),
-    ];
-    let mut rng = fastrand::Rng::with_seed(1);
-    for (bytes, read) in readers {
-        read(&bytes).unwrap();
-        for length in 0..bytes.len() {
-            assert!(
-                read(&bytes[..length]).unwrap_err().to_string().contains("cut short"),
-                "{length} of {}",
-                bytes.len()
-            );
-        }
-        let refused = (0..3000).filter(|_| {
-            let (mut bytes, at) = (bytes.clone(), rng.usize(..bytes.len() - 8));
-            bytes[at..at + rng.usize(1..=8)].fill([0, 1, 0xFF, rng.u8(..)][rng.usize(..4)]);
-            read(&bytes).is_err()
-        });
-        assert!(refused.count() > 100);
     }
 }

@@ -12,7 +12,9 @@ use soulslight::{
     materials::Census,
 };
 
-use crate::{build::*, corpus::*, materials::constant, support::*};
+use soulslight_testkit::{corpus::*, *};
+
+use crate::{materials::constant, support::*};
 
 const SEKIRO: &str = "sekiro/mtd/allmaterialbnd.mtdbnd.dcx";
 const BASE: &str = "elden-ring/material/allmaterial.matbinbnd.dcx";
@@ -27,29 +29,11 @@ fn each_material<T: Send>(name: &str, work: impl Fn(&Definition<'_>) -> T + Sync
 #[test]
 #[ignore = "needs SOULSLIGHT_CORPUS"]
 fn all_20_298_materials_are_read_with_the_published_counts() {
-    // Members, families, untidy files, then those with UV groups and with an alpha reference.
-    for (name, expected) in [
-        (SEKIRO, [3170, 257, 83, 457, 3166]),
-        (BASE, [15_103, 707, 1869, 14_424, 15_094]),
-        (DLC, [2025, 105, 455, 2017, 2025]),
-    ] {
+    for (name, expected) in
+        [(SEKIRO, [3170, 257, 83]), (BASE, [15_103, 707, 1869]), (DLC, [2025, 105, 455])]
+    {
         let census = Census::of_binder(corpus(name)).unwrap();
-        let with = |ending| {
-            each_material(name, |it| it.parameters.iter().any(|it| it.name.ends_with(ending)))
-                .iter()
-                .filter(|&&has| has)
-                .count()
-        };
-        assert_eq!(
-            [
-                census.materials,
-                census.families.len(),
-                census.untidy,
-                with("-UVParam"),
-                with("g_AlphaRef")
-            ],
-            expected
-        );
+        assert_eq!([census.materials, census.families.len(), census.untidy], expected);
         assert!(census.unreadable.is_empty());
     }
     let sekiro = Census::of_binder(corpus(SEKIRO)).unwrap();

@@ -7,12 +7,13 @@ use std::{
 };
 
 use soulslight::{
-    BankFile, Error,
+    BankFile,
     formats::btl::{Bank, Light, Version},
 };
+use soulslight_testkit::wall_game::BANK;
 
 use crate::{
-    maps::{BANK, MAP, elden_ring},
+    maps::{MAP, elden_ring},
     support::*,
 };
 
@@ -125,10 +126,6 @@ fn the_games_own_files_are_replaced_only_in_place() {
         folder.refuses(&line, &["game's own"]);
     }
     assert!(folder.read(BANK) == shipped && !folder.path(&format!("{BANK}.bak")).exists());
-    assert!(matches!(
-        BankFile::open("demo").unwrap().save(folder.path(BANK)),
-        Err(Error::GameFile { .. })
-    ));
 
     folder.run(&format!("set {MAP} radius=3 --in-place"));
     assert!(radius(&folder, BANK) == 3.0 && folder.read(&format!("{BANK}.bak")) == shipped);
@@ -214,20 +211,6 @@ fn saves_at_the_same_time_all_land() {
         assert!(children.into_iter().all(|mut child| child.wait().unwrap().success()));
         assert_eq!(radius(&folder, &bank), 20.0, "{input}");
     }
-}
-
-#[test]
-fn the_library_does_not_save_over_what_another_program_saved_meanwhile() {
-    let folder = Folder::new();
-    folder.write_bank("a.btl", vec![lamp()]);
-    let mut file = BankFile::open(folder.path("a.btl")).unwrap();
-    for radius in [1.0, 2.0] {
-        file.bank.lights[0].radius = radius;
-        file.save(folder.path("a.btl")).unwrap();
-    }
-    folder.run("set a.btl radius=3");
-    assert!(matches!(file.save(folder.path("./a.btl")), Err(Error::Changed { .. })));
-    assert_eq!(radius(&folder, "a.btl"), 3.0);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The opaque surfaces of a frame, kept so that a change of lights needs no geometry.
 
 mod packed;
+mod resolve;
 
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
@@ -8,14 +9,15 @@ use soulslight_engine::{
     DepthRange, TILE_SIZE, View,
     lanes::{SimdLevel, Vector},
 };
-use soulslight_scene::{Image, Sample, Scene};
+use soulslight_scene::{FrameError, Image, Sample, Scene, check_camera};
 
 use crate::{
-    raster::{Bins, Projection},
-    surface::{Context, Resolve, Scratch, Surface},
+    raster::{Bins, Viewport},
+    surface::{Context, Surface},
     tile::{Place, Plane, Words, index_of, windows},
 };
-pub use packed::{Summary, Tile, view_depth};
+pub use packed::{Summary, Tile};
+use resolve::{Resolve, Scratch};
 
 /// The opaque surface at each pixel of a view. Values are kept to 16 bits, and depth to 32.
 #[derive(Debug)]
@@ -29,17 +31,27 @@ pub struct GBuffer {
 
 impl GBuffer {
     pub(crate) fn empty(view: &View) -> Self {
-        let (tiles, summaries, ranges) = Default::default();
-        Self { view: *view, offset: Sample::CENTER.offset, tiles, summaries, ranges }
+        Self {
+            view: *view,
+            offset: Sample::CENTER.offset,
+            tiles: Words::default(),
+            summaries: Vec::new(),
+            ranges: Vec::new(),
+        }
     }
 
     /// From a caller's own surfaces. `pixel` gives the view depth in metres and the surface at the
-    /// centre of the pixel in a column and row, or nothing for sky.
-    pub fn from_fn(view: &View, pixel: impl Fn(u32, u32) -> Option<(f32, Surface)> + Sync) -> Self {
+    /// centre of the pixel in a column and row, or `None` for sky. The view must be in perspective.
+    pub fn from_fn(
+        view: &View,
+        pixel: impl Fn(u32, u32) -> Option<(f32, Surface)> + Sync,
+    ) -> Result<Self, FrameError> {
+        check_camera(view)?;
         let mut gbuffer = Self::empty(view);
         let [a, b] = view.depth_terms();
         gbuffer.fill(view, Sample::CENTER.offset, |(): &mut (), place, tile| {
-            let (mut depths, mut has_extras) = (Plane::<f32>::default(), false);
+            let mut depths = Plane::<f32>::default();
+            let mut has_extras = false;
             for (x, y) in
                 (0..place.extent[1]).flat_map(|y| (0..place.extent[0]).map(move |x| (x, y)))
             {
@@ -54,7 +66,7 @@ impl GBuffer {
             }
             Summary { has_extras, ..tile.set_depths(0.0, &depths, &place, view) }
         });
-        gbuffer
+        Ok(gbuffer)
     }
 
     pub(crate) fn resolve(
@@ -65,8 +77,8 @@ impl GBuffer {
         view: &View,
         sample: Sample,
     ) {
-        let projection = Projection::new(view, sample.offset);
-        let context = &Context::new(scene, bins, &projection, sample.mip_bias);
+        let viewport = Viewport::new(view, sample.offset);
+        let context = &Context::new(scene, bins, &viewport, sample.mip_bias);
         self.fill(view, sample.offset, |scratch: &mut Scratch<'_>, place, tile| {
             simd.run(Resolve { context, place, scratch, tile })
         });
@@ -90,7 +102,7 @@ impl GBuffer {
         self.ranges.extend(self.summaries.iter().map(|summary| summary.range));
     }
 
-    /// The view that it was drawn for.
+    /// The view that the G-buffer was drawn for.
     pub fn view(&self) -> &View {
         &self.view
     }
@@ -100,7 +112,8 @@ impl GBuffer {
         &self.ranges
     }
 
-    /// The view-space position in metres and the surface in column `x` of row `y`, if it has one.
+    /// The view-space position in metres and the surface in column `x` of row `y`, or `None` for
+    /// sky and for a pixel off the screen.
     pub fn pixel(&self, x: u32, y: u32) -> Option<(Vec3, Surface)> {
         let on_screen = x < self.view.size[0] && y < self.view.size[1];
         let (x, y) = on_screen.then_some((x as usize, y as usize))?;
@@ -108,7 +121,7 @@ impl GBuffer {
             self.tile(y / TILE_SIZE * self.view.tile_grid()[0] + x / TILE_SIZE);
         let at = index_of(x % TILE_SIZE, y % TILE_SIZE);
         (tile.depths[at] > 0.0).then(|| {
-            let position = place.position(at, view_depth(&self.view, tile.depths[at]));
+            let position = place.position(at, self.view.view_depth(tile.depths[at]));
             (position.0.into(), tile.load(0.0, at, summary.has_extras))
         })
     }

@@ -41,13 +41,6 @@ impl Summary {
     }
 }
 
-/// The view depth, in metres, of a reversed `depth`.
-#[inline(always)]
-pub fn view_depth<F: Lanes>(view: &View, depth: F) -> F {
-    let [a, b] = view.depth_terms();
-    depth.splat(a) / (depth + b)
-}
-
 impl Tile {
     #[inline(always)]
     pub fn set_depths<F: Lanes>(
@@ -58,7 +51,8 @@ impl Tile {
         view: &View,
     ) -> Summary {
         let [width, height] = place.extent.map(|pixels| pixels as f32);
-        let (mut nearest, mut furthest) = (zero, zero.splat(f32::MAX));
+        let mut nearest = zero;
+        let mut furthest = zero.splat(f32::MAX);
         for at in vectors::<F>() {
             let [x, y] = coordinates(zero, at);
             let depth =
@@ -69,10 +63,9 @@ impl Tile {
         }
         let range = match nearest.greatest() {
             0.0 => DepthRange::EMPTY,
-            depth => DepthRange {
-                near: view_depth(view, depth),
-                far: view_depth(view, furthest.least()),
-            },
+            depth => {
+                DepthRange { near: view.view_depth(depth), far: view.view_depth(furthest.least()) }
+            }
         };
         Summary { range, has_extras: false }
     }
@@ -151,7 +144,7 @@ fn unit<F: Lanes>(value: F) -> F::Ints {
 /// The top half of a float, rounded.
 #[inline(always)]
 fn short_float<F: Lanes>(value: F) -> F::Ints {
-    (value.only(value.positive()).capped_at(1e30).bits() + value.splat_int(0x8000)) >> 16
+    (value.only(value.positive()).min_scalar(1e30).bits() + value.splat_int(0x8000)) >> 16
 }
 
 #[inline(always)]

@@ -21,7 +21,8 @@ const BRIGHTEST: f32 = 1e30;
 pub(super) fn compose<F: Lanes>(
     zero: F,
     targets: &LightTargets,
-    (tile, summary): (&Tile, Summary),
+    tile: &Tile,
+    summary: Summary,
     frame: &Frame,
     target: Target,
     color: &mut ColorPlanes,
@@ -58,7 +59,7 @@ pub(super) fn lit<F: Lanes>(
         + (specular + ambient) * reflectance(frame.profile, albedo, metal)
         + emission;
     for channel in &mut value.0 {
-        *channel = channel.floored_at(0.0);
+        *channel = channel.max_scalar(0.0);
     }
     value
 }
@@ -68,7 +69,7 @@ pub(super) fn lit<F: Lanes>(
 pub(super) fn finite<F: Lanes>(mut color: Vector<F>) -> Vector<F> {
     for channel in &mut color.0 {
         *channel =
-            channel.only(channel.at_most(*channel)).floored_at(-BRIGHTEST).capped_at(BRIGHTEST);
+            channel.only(channel.at_most(*channel)).max_scalar(-BRIGHTEST).min_scalar(BRIGHTEST);
     }
     color
 }
@@ -108,7 +109,7 @@ impl Kernel for Display<'_, '_> {
         for at in vectors::<F>() {
             let mut word = zero.splat_int(0xFF << 24);
             for (channel, value) in self.color.load(zero, at).0.into_iter().enumerate() {
-                let display = profile.tone_curve.display(value.floored_at(0.0) * exposure);
+                let display = profile.tone_curve.display(value.max_scalar(0.0) * exposure);
                 word = word | display.affine(255.0, 0.5).truncate() << (8 * channel);
             }
             word.store(&mut words[at..]);

@@ -4,20 +4,16 @@
 use soulslight_engine::{
     Slices,
     lanes::{Ints, Lanes, Mask},
-    shading::SurfacePoint,
+    shading::LightSum,
 };
-use soulslight_scene::Frame;
 
 use super::{
-    accumulate::Sum,
+    Inputs,
     compose::{finite, lit},
-    sources::Sources,
 };
 use crate::{
-    gbuffer::{Tile, view_depth},
     raster::{Cover, Triangle},
-    surface::Context,
-    tile::{ColorPlanes, PIXELS, Place, Plane, vectors},
+    tile::{ColorPlanes, PIXELS, Plane, vectors},
 };
 
 /// Reversed depth, then red, green, blue and alpha.
@@ -39,10 +35,12 @@ impl<'a> Forward<'a> {
     pub fn draw<F: Lanes>(
         &mut self,
         zero: F,
-        (context, sets, frame): (&'a Context<'a>, &[Sources<'_>], &Frame),
-        (tile, place): (&Tile, &Place),
+        inputs: &Inputs<'a>,
+        index: usize,
         color: &mut ColorPlanes,
     ) {
+        let Inputs { frame, gbuffer, blended: context, sets, .. } = *inputs;
+        let (tile, _, ref place) = gbuffer.tile(index);
         let mut triangles = std::mem::take(&mut self.triangles);
         triangles.clear();
         triangles.extend(context.bins.in_tile(place.index));
@@ -63,24 +61,26 @@ impl<'a> Forward<'a> {
                     }
                     let (attributes, footprint) = context.interpolate(zero, &facet, at, seen);
                     let (surface, alpha) = facet.recipe.surface(&attributes, &footprint);
-                    let z = view_depth(&frame.view, depth);
-                    let point = SurfacePoint::new(
-                        place.position(at, z),
-                        surface.normal,
-                        surface.gloss,
-                        surface.translucency,
-                    );
-                    let (mut sum, slice) = (Sum::new(zero), slices.bit(z));
+                    let z = frame.view.view_depth(depth);
+                    let point = surface.at(place.position(at, z));
+                    let slice = slices.bit(z);
+                    let mut sum = LightSum::new(zero);
                     for set in sets {
                         for (entry, light) in set.entries(place.index) {
                             let outside =
                                 (slice & slice.splat(entry.slices().into())).equals(slice.splat(0));
-                            sum.add(light, &point, seen & !outside, None);
+                            sum.add_light(
+                                light,
+                                &point,
+                                seen & !outside,
+                                #[inline(always)]
+                                |_, _| zero.splat(1.0),
+                            );
                         }
                     }
                     let [red, green, blue] =
                         finite(lit(frame, &surface, sum.diffuse, sum.specular)).0;
-                    let alpha = alpha.only(seen & alpha.positive()).capped_at(1.0);
+                    let alpha = alpha.only(seen & alpha.positive()).min_scalar(1.0);
                     self.insert(
                         at,
                         [F::select(seen, depth, zero.splat(NOTHING)), red, green, blue, alpha],
@@ -95,7 +95,8 @@ impl<'a> Forward<'a> {
     /// One step of an insertion sort in every lane. Of two at one depth, the later stays in front.
     #[inline(always)]
     fn insert<F: Lanes>(&mut self, at: usize, mut fragment: Fragment<F>) {
-        let (like, count) = (fragment[0], self.counts[at]);
+        let like = fragment[0];
+        let count = self.counts[at];
         if self.layers.len() == count {
             self.layers.push(Default::default());
         }

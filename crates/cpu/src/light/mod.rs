@@ -2,22 +2,25 @@
 
 mod accumulate;
 mod compose;
+mod explain;
 mod forward;
-mod sources;
+mod selection;
 
 use rayon::prelude::*;
 use soulslight_engine::lanes::{Kernel, Lanes, SimdLevel};
 use soulslight_scene::{Frame, Image, Target};
 
 use crate::{
-    GBuffer, ShadowAtlas, SortedLights,
+    GBuffer, ShadowAtlas,
     surface::Context,
     tile::{ColorPlanes, windows},
 };
 use accumulate::LightTargets;
 pub use compose::Pixel;
+pub use explain::{Contribution, RecordKind, contributions};
 use forward::Forward;
-use sources::{Sources, TileLights};
+pub use selection::ShadingLights;
+use selection::TileLights;
 
 /// Everything that the passes read.
 #[derive(Clone, Copy)]
@@ -27,33 +30,19 @@ pub struct Inputs<'a> {
     pub atlas: &'a ShadowAtlas,
     /// The blended surfaces.
     pub blended: &'a Context<'a>,
+    /// The listed lights, then the baked.
+    pub sets: &'a [ShadingLights<'a>; 2],
 }
 
-/// Lights the frame with each of `sets` in turn, into `image`.
-pub fn shade<P: Pixel>(
-    simd: SimdLevel,
-    inputs: Inputs<'_>,
-    sets: &[&SortedLights],
-    target: Target,
-    image: &mut Image<P>,
-) {
-    let sets: Vec<Sources<'_>> =
-        sets.iter().map(|set| Sources::new(set, inputs.frame.passes)).collect();
-    let pass = &Pass { inputs, sets: &sets, target };
+pub fn shade<P: Pixel>(simd: SimdLevel, inputs: &Inputs<'_>, target: Target, image: &mut Image<P>) {
     image.reshape(inputs.frame.view.size);
     windows(image).for_each_init(Box::<Scratch<'_>>::default, |scratch, (index, mut window)| {
-        simd.run(ShadeTile { pass, index, scratch });
+        simd.run(ShadeTile { inputs, target, index, scratch });
         if target == Target::Lit && inputs.blended.bins.in_tile(index).next().is_some() {
-            simd.run(BlendTile(ShadeTile { pass, index, scratch }));
+            simd.run(BlendTile(ShadeTile { inputs, target, index, scratch }));
         }
         P::write(simd, inputs.frame, &scratch.color, &mut window);
     });
-}
-
-struct Pass<'a> {
-    inputs: Inputs<'a>,
-    sets: &'a [Sources<'a>],
-    target: Target,
 }
 
 #[derive(Default)]
@@ -65,7 +54,8 @@ struct Scratch<'a> {
 }
 
 struct ShadeTile<'a, 'tile> {
-    pass: &'a Pass<'a>,
+    inputs: &'a Inputs<'a>,
+    target: Target,
     index: usize,
     scratch: &'tile mut Scratch<'a>,
 }
@@ -76,11 +66,10 @@ impl Kernel for ShadeTile<'_, '_> {
     #[inline(always)]
     fn run<F: Lanes>(self, zero: F) {
         let Scratch { lights, targets, color, .. } = self.scratch;
-        let Pass { inputs: Inputs { frame, gbuffer, atlas, .. }, sets, target } = *self.pass;
-        let (tile, summary, place) = gbuffer.tile(self.index);
-        lights.choose(sets, &place, summary.range);
-        targets.accumulate(zero, lights, (tile, summary, &place), (&frame.view, atlas));
-        compose::compose(zero, targets, (tile, summary), frame, target, color);
+        let (tile, summary, place) = self.inputs.gbuffer.tile(self.index);
+        lights.choose(self.inputs.sets, &place, summary.range);
+        targets.accumulate(zero, lights, self.inputs, self.index);
+        compose::compose(zero, targets, tile, summary, self.inputs.frame, self.target, color);
     }
 }
 
@@ -91,13 +80,7 @@ impl Kernel for BlendTile<'_, '_> {
 
     #[inline(always)]
     fn run<F: Lanes>(self, zero: F) {
-        let ShadeTile { pass: Pass { inputs, sets, .. }, index, scratch } = self.0;
-        let (tile, _, place) = inputs.gbuffer.tile(index);
-        scratch.forward.draw(
-            zero,
-            (inputs.blended, sets, inputs.frame),
-            (tile, &place),
-            &mut scratch.color,
-        );
+        let ShadeTile { inputs, index, scratch, .. } = self.0;
+        scratch.forward.draw(zero, inputs, index, &mut scratch.color);
     }
 }

@@ -6,7 +6,7 @@ use soulslight_engine::{
 };
 
 use crate::{
-    raster::{Cover, Projection, SeveralCovers, Triangle},
+    raster::{Cover, MultisampleCoverage, Triangle, Viewport},
     surface::Context,
     tile::{BLOCK_PIXELS, BLOCKS_ACROSS, Place, Plane, index_of},
 };
@@ -29,21 +29,21 @@ impl Tile {
     pub const EMPTY: Self = Self { depths: Vec::new(), least: [0.0; BLOCKS], kept: Vec::new() };
 }
 
-/// Draws a tile's share of a wave.
-pub struct DrawWave<'a, const N: usize> {
-    /// What the wave was binned with.
-    pub projection: &'a Projection,
-    /// The wave and the tile as each sample alone has them.
+/// Draws a tile's share of a batch.
+pub struct DrawBatch<'a, const N: usize> {
+    /// What the batch was binned with.
+    pub viewport: &'a Viewport,
+    /// The batch and the tile as each sample alone has them.
     pub samples: [(&'a Context<'a>, Place); N],
     pub tile: &'a mut Tile,
 }
 
-impl<const N: usize> Kernel for DrawWave<'_, N> {
+impl<const N: usize> Kernel for DrawBatch<'_, N> {
     type Output = ();
 
     #[inline(always)]
     fn run<F: Lanes>(self, zero: F) {
-        let Self { projection, samples, tile: Tile { depths, least, kept } } = self;
+        let Self { viewport, samples, tile: Tile { depths, least, kept } } = self;
         let (Context { scene, bins, .. }, place) = &samples[0];
         if depths.is_empty() && bins.in_tile(place.index).next().is_some() {
             *depths = vec![cleared(place); N];
@@ -55,7 +55,7 @@ impl<const N: usize> Kernel for DrawWave<'_, N> {
             for at in (0..BLOCKS).step_by(F::WIDTH) {
                 open |= u64::from(zero.load(&least[at..]).at_most(nearest).to_bits()) << at;
             }
-            let blocks = open & SeveralCovers::<N>::blocks(triangle, projection, place);
+            let blocks = open & MultisampleCoverage::<N>::blocks(triangle, viewport, place);
             if blocks == 0 {
                 continue;
             }
@@ -63,7 +63,7 @@ impl<const N: usize> Kernel for DrawWave<'_, N> {
             let is_solid = scene.instances[triangle.instance as usize].cutoff().is_none();
             let (mut seen, mut changed) = ([0; N], 0_u64);
             let share_kept = if is_solid { 1.0 - MARGIN } else { 0.0 };
-            SeveralCovers::<N>::new(triangle, projection, place).for_each(
+            MultisampleCoverage::<N>::new(triangle, viewport, place).for_each(
                 zero,
                 blocks,
                 #[inline(always)]
@@ -82,12 +82,13 @@ impl<const N: usize> Kernel for DrawWave<'_, N> {
             for (sample, (context, place)) in samples.iter().enumerate() {
                 // A surface with holes has written nothing yet.
                 if !is_solid && seen[sample] != 0 {
-                    let alone = triangle.shifted(projection.shifts[sample]);
+                    let alone = triangle.shifted(viewport.shifts[sample]);
                     let cover = Cover::new(&alone, place);
                     seen[sample] = 0;
                     context.test_depth(
                         zero,
-                        (&alone, &cover),
+                        &alone,
+                        &cover,
                         place,
                         &mut depths[sample],
                         #[inline(always)]

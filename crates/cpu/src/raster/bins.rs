@@ -1,4 +1,4 @@
-//! Each tile's triangles, in scene order. Every job fills a batch of its own, so none waits.
+//! Each tile's triangles, in scene order. Every job fills a chunk of its own, so none waits.
 
 use glam::Affine3A;
 use rayon::prelude::*;
@@ -9,14 +9,14 @@ use soulslight_engine::{
 use soulslight_scene::{Bounds, CLUSTER_SIZE, Frustum, GROUP_SIZE, Instance, Scene};
 
 use super::{
-    Horizon, Projection, Triangle,
-    batch::Batch,
+    HiZBuffer, Triangle, Viewport,
+    chunk::Chunk,
     project::{Corners, Projector},
 };
 
 const GROUP_TRIANGLES: usize = GROUP_SIZE * CLUSTER_SIZE;
-/// Enough that uneven batches still keep all threads busy.
-const BATCHES_PER_THREAD: usize = 8;
+/// Enough that uneven chunks still keep all threads busy.
+const CHUNKS_PER_THREAD: usize = 8;
 
 /// A group of clusters that may be in view.
 #[derive(Debug, Clone, Copy)]
@@ -30,14 +30,14 @@ impl Job {
     /// From its mesh's frame to view space, and its box in the former.
     fn placed<'a>(&self, scene: &'a Scene, view: &View) -> (Affine3A, &'a Bounds) {
         let instance = &scene.instances[self.instance as usize];
-        (instance.placing(view), &instance.mesh.groups()[self.group as usize])
+        (instance.view_from_model(view), &instance.mesh.groups()[self.group as usize])
     }
 }
 
 #[derive(Debug, Default)]
 pub struct Bins {
     jobs: Vec<Job>,
-    batches: Vec<Batch>,
+    chunks: Vec<Chunk>,
     used: usize,
     /// Each tile's triangles, if they were [set](Bins::set) rather than projected.
     given: Vec<Vec<Triangle>>,
@@ -49,11 +49,11 @@ impl Bins {
         &mut self,
         simd: SimdLevel,
         scene: &Scene,
-        projection: &Projection,
+        viewport: &Viewport,
         wanted: impl Fn(usize, &Instance) -> bool + Sync,
     ) {
-        self.choose(scene, &projection.view, wanted);
-        self.project(simd, scene, projection, &Horizon::default());
+        self.choose(scene, &viewport.view, wanted);
+        self.project(simd, scene, viewport, &HiZBuffer::default());
     }
 
     /// Chooses the groups in view of the instances that are `wanted`, and counts their triangles.
@@ -67,7 +67,7 @@ impl Bins {
         let instances = scene.instances.par_iter().enumerate().with_min_len(1024);
         let instances = instances.filter(|&(index, instance)| wanted(index, instance));
         self.jobs.par_extend(instances.flat_map_iter(|(index, instance)| {
-            let frustum = Frustum::new(view, &instance.placing(view));
+            let frustum = Frustum::new(view, &instance.view_from_model(view));
             let mesh = &instance.mesh;
             let groups = mesh.groups().iter().zip(mesh.triangles().chunks(GROUP_TRIANGLES));
             (0..).zip(groups).filter(move |(_, (bounds, _))| frustum.touches(bounds)).map(
@@ -89,19 +89,19 @@ impl Bins {
     pub fn take_nearest_first(&mut self, scene: &Scene, view: &View) -> std::vec::IntoIter<Job> {
         let mut jobs = std::mem::take(&mut self.jobs);
         jobs.par_sort_by_cached_key(|job| {
-            let (placing, bounds) = job.placed(scene, view);
-            placing.transform_point3(bounds.center()).length_squared().to_bits()
+            let (view_from_model, bounds) = job.placed(scene, view);
+            view_from_model.transform_point3(bounds.center()).length_squared().to_bits()
         });
         jobs.into_iter()
     }
 
-    /// Bins the next `size` or so triangles that `horizon` does not hide. False if there are none.
-    pub fn project_wave(
+    /// Bins the next `size` or so triangles that `hi_z` does not hide. False if there are none.
+    pub fn project_batch(
         &mut self,
         simd: SimdLevel,
         scene: &Scene,
-        projection: &Projection,
-        horizon: &Horizon,
+        viewport: &Viewport,
+        hi_z: &HiZBuffer,
         waiting: &mut impl Iterator<Item = Job>,
         size: usize,
     ) -> bool {
@@ -110,13 +110,13 @@ impl Bins {
         while taken < size
             && let Some(job) = waiting.next()
         {
-            let (placing, bounds) = job.placed(scene, &projection.view);
-            if !horizon.hides(projection, &placing, bounds) {
+            let (view_from_model, bounds) = job.placed(scene, &viewport.view);
+            if !hi_z.is_occluded(viewport, &view_from_model, bounds) {
                 taken += job.triangles as usize;
                 self.jobs.push(job);
             }
         }
-        self.project(simd, scene, projection, horizon);
+        self.project(simd, scene, viewport, hi_z);
         taken > 0
     }
 
@@ -130,17 +130,17 @@ impl Bins {
         });
     }
 
-    /// Bins the chosen groups, but for the clusters that `horizon` hides.
+    /// Bins the chosen groups, but for the clusters that `hi_z` hides.
     pub fn project(
         &mut self,
         simd: SimdLevel,
         scene: &Scene,
-        projection: &Projection,
-        horizon: &Horizon,
+        viewport: &Viewport,
+        hi_z: &HiZBuffer,
     ) {
         let total = self.chosen_triangles();
         let share =
-            (total / (rayon::current_num_threads() * BATCHES_PER_THREAD)).max(GROUP_TRIANGLES);
+            (total / (rayon::current_num_threads() * CHUNKS_PER_THREAD)).max(GROUP_TRIANGLES);
         let mut load = 0;
         let shares: Vec<&[Job]> = (self.jobs.split_inclusive(|job| {
             load = if load >= share { 0 } else { load } + job.triangles as usize;
@@ -149,43 +149,43 @@ impl Bins {
         .collect();
         self.used = shares.len();
         self.given.clear();
-        if self.batches.len() < self.used {
-            self.batches.resize_with(self.used, Batch::default);
+        if self.chunks.len() < self.used {
+            self.chunks.resize_with(self.used, Chunk::default);
         }
-        self.batches.par_iter_mut().zip(shares).with_max_len(1).for_each(|(batch, jobs)| {
-            simd.run(FillBatch { batch, jobs, scene, projection, horizon });
+        self.chunks.par_iter_mut().zip(shares).with_max_len(1).for_each(|(chunk, jobs)| {
+            simd.run(FillChunk { chunk, jobs, scene, viewport, hi_z });
         });
     }
 
     /// The triangles that may cover part of `tile`, in the order that they were binned.
     #[inline(always)]
     pub fn in_tile(&self, tile: usize) -> impl Iterator<Item = &Triangle> {
-        let projected = self.batches[..self.used].iter().flat_map(move |batch| batch.in_tile(tile));
+        let projected = self.chunks[..self.used].iter().flat_map(move |chunk| chunk.in_tile(tile));
         self.given.get(tile).map_or(&[][..], Vec::as_slice).iter().chain(projected)
     }
 }
 
-struct FillBatch<'a> {
-    batch: &'a mut Batch,
+struct FillChunk<'a> {
+    chunk: &'a mut Chunk,
     jobs: &'a [Job],
     scene: &'a Scene,
-    projection: &'a Projection,
-    horizon: &'a Horizon,
+    viewport: &'a Viewport,
+    hi_z: &'a HiZBuffer,
 }
 
-impl Kernel for FillBatch<'_> {
+impl Kernel for FillChunk<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<F: Lanes>(self, zero: F) {
-        let Self { batch, jobs, scene, projection, horizon } = self;
+        let Self { chunk, jobs, scene, viewport, hi_z } = self;
         let mut projector =
-            Projector { projection, horizon, in_mesh: Corners::ZERO, on_screen: Corners::ZERO };
-        batch.reset(projection);
+            Projector { viewport, hi_z, in_mesh: Corners::ZERO, on_screen: Corners::ZERO };
+        chunk.reset(viewport);
         for job in jobs {
-            let instance = (job.instance, &scene.instances[job.instance as usize]);
-            projector.project_group(zero, instance, job.group as usize, batch);
+            let instance = &scene.instances[job.instance as usize];
+            projector.project_group(zero, job.instance, instance, job.group as usize, chunk);
         }
-        batch.sort(projection.view.tile_count());
+        chunk.sort(viewport.view.tile_count());
     }
 }

@@ -56,7 +56,8 @@ impl Cover {
             for down in 0..self.blocks[1] {
                 let first = index_of(self.first[0], self.first[1] + down * BLOCK_EDGE) + part;
                 let row_depth = y * self.depth[1] + self.depth[2];
-                let (mut values, mut x) = (row_start, lane_x);
+                let mut values = row_start;
+                let mut x = lane_x;
                 for across in 0..self.blocks[0] {
                     let covered = zero.splat_int(-1).less(values[0] | values[1] | values[2]);
                     // The mask shows the compiler that no slice of a plane is out of bounds.

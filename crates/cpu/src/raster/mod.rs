@@ -3,20 +3,20 @@
 //! Vertices snap to 1/256 pixel and edges are integers with Direct3D's top-left rule, so triangles
 //! that share an edge leave no gap and cover no pixel twice, on every processor alike.
 
-mod batch;
 mod bins;
+mod chunk;
 mod clip;
 mod cover;
-mod horizon;
+mod hi_z;
+mod multisample;
 mod project;
-mod several;
 mod triangle;
 
 pub use bins::Bins;
 pub use cover::Cover;
 use glam::Vec2;
-pub use horizon::Horizon;
-pub use several::SeveralCovers;
+pub use hi_z::HiZBuffer;
+pub use multisample::MultisampleCoverage;
 use soulslight_engine::{View, lanes::Lanes};
 use soulslight_scene::MAX_FRAME_EDGE;
 pub use triangle::Triangle;
@@ -33,9 +33,9 @@ pub const MAX_SAMPLES: usize = 4;
 
 /// From view space to the screen.
 #[derive(Debug, Clone, Copy)]
-pub struct Projection {
+pub struct Viewport {
     pub view: View,
-    /// Subpixels for each unit of x / z and y / z.
+    /// Subpixels for each unit of x / w and y / w.
     scale: Vec2,
     /// Where the view's axis meets the screen, in whole subpixels.
     middle: Vec2,
@@ -43,34 +43,34 @@ pub struct Projection {
     pub shifts: [[i32; 2]; MAX_SAMPLES],
     /// The greatest of those along each axis: none, if there is one sample.
     spread: [i32; 2],
-    /// The greatest x / z and y / z that need no clipping.
-    guard_slopes: Vec2,
+    /// The greatest x / w and y / w that need no clipping.
+    guard_extent: Vec2,
     /// Whether back faces are drawn whatever their material says.
     both_sides: bool,
 }
 
-impl Projection {
+impl Viewport {
     /// `offset` is the sample's place in each pixel.
     pub fn new(view: &View, offset: Vec2) -> Self {
-        Self::of_several(view, &[offset])
+        Self::with_samples(view, &[offset])
     }
 
     /// For one to [`MAX_SAMPLES`] places in each pixel at once. A triangle that is
     /// [shifted](Triangle::shifted) to one of them is just what projecting for that alone gives.
-    pub fn of_several(view: &View, offsets: &[Vec2]) -> Self {
+    pub fn with_samples(view: &View, offsets: &[Vec2]) -> Self {
         let snapped: [Vec2; MAX_SAMPLES] =
             std::array::from_fn(|at| (offsets[at.min(offsets.len() - 1)] * SUBPIXELS).round());
         let origin = snapped.into_iter().fold(Vec2::INFINITY, Vec2::min);
         let shifts = snapped.map(|offset| (offset - origin).to_array().map(|shift| shift as i32));
-        assert!(view.size.iter().all(|edge| (1..=MAX_FRAME_EDGE).contains(edge)));
+
         let half_size = Vec2::from(view.size.map(|pixels| pixels as f32 / 2.0));
         Self {
             view: *view,
-            scale: SUBPIXELS / view.slope_per_pixel(),
+            scale: SUBPIXELS / view.pixel_step(),
             middle: half_size * SUBPIXELS - origin,
             shifts,
             spread: [0, 1].map(|axis| shifts.iter().fold(0, |most, shift| shift[axis].max(most))),
-            guard_slopes: view.slope_per_pixel().abs() * GUARD_BAND,
+            guard_extent: view.pixel_step().abs() * GUARD_BAND,
             both_sides: false,
         }
     }
@@ -83,12 +83,11 @@ impl Projection {
     /// subpixel whether a vector or the clipper projects it.
     #[inline(always)]
     fn project<F: Lanes>(&self, [x, y, z]: [F; 3]) -> [F; 3] {
-        let inverse_z = z.inverse();
-        let [a, b] = self.view.depth_terms();
+        let (inverse_w, depth) = self.view.project_depth(z);
         [
-            (x * inverse_z * self.scale.x + 0.5).floor() + self.middle.x,
-            (y * inverse_z * self.scale.y + 0.5).floor() + self.middle.y,
-            inverse_z * a - b,
+            (x * inverse_w * self.scale.x + 0.5).floor() + self.middle.x,
+            (y * inverse_w * self.scale.y + 0.5).floor() + self.middle.y,
+            depth,
         ]
     }
 }

@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 use soulslight_engine::lanes::{Lanes, Mask, set_bits};
 use soulslight_scene::{CLUSTER_SIZE, Frustum, GROUP_SIZE, Instance};
 
-use super::{Horizon, Projection, SUBPIXELS, batch::Batch, clip::clip};
+use super::{HiZBuffer, SUBPIXELS, Viewport, chunk::Chunk, clip::clip};
 
 /// X, Y and Z of each corner of each triangle of a cluster.
 #[repr(align(64))]
@@ -27,8 +27,8 @@ pub(super) struct Sides {
 }
 
 pub(super) struct Projector<'a> {
-    pub projection: &'a Projection,
-    pub horizon: &'a Horizon,
+    pub viewport: &'a Viewport,
+    pub hi_z: &'a HiZBuffer,
     pub in_mesh: Corners,
     pub on_screen: Corners,
 }
@@ -38,14 +38,15 @@ impl Projector<'_> {
     pub fn project_group<F: Lanes>(
         &mut self,
         zero: F,
-        (instance_index, instance): (u32, &Instance),
+        instance_index: u32,
+        instance: &Instance,
         group: usize,
-        batch: &mut Batch,
+        chunk: &mut Chunk,
     ) {
-        let placing = instance.placing(&self.projection.view);
-        let frustum = Frustum::new(&self.projection.view, &placing);
+        let view_from_model = instance.view_from_model(&self.viewport.view);
+        let frustum = Frustum::new(&self.viewport.view, &view_from_model);
         let mirrored = instance.is_mirrored();
-        let both = instance.material.two_sided || self.projection.both_sides;
+        let both = instance.material.two_sided || self.viewport.both_sides;
         let sides = Sides { clockwise: both || mirrored, counter_clockwise: both || !mirrored };
         let mesh = &*instance.mesh;
         let positions = &mesh.vertices().positions[..];
@@ -54,7 +55,9 @@ impl Projector<'_> {
         for (cluster, (bounds, triangles)) in
             clusters.enumerate().skip(group * GROUP_SIZE).take(GROUP_SIZE)
         {
-            if !frustum.touches(bounds) || self.horizon.hides(self.projection, &placing, bounds) {
+            if !frustum.touches(bounds)
+                || self.hi_z.is_occluded(self.viewport, &view_from_model, bounds)
+            {
                 continue;
             }
             for (triangle, indices) in triangles.iter().enumerate() {
@@ -63,15 +66,17 @@ impl Projector<'_> {
                     (planes[0][triangle], planes[1][triangle], planes[2][triangle]) = (x, y, z);
                 }
             }
-            let (whole, crossing) = self.project_cluster(zero, &placing, sides, triangles.len());
+            let (whole, crossing) =
+                self.project_cluster(zero, &view_from_model, sides, triangles.len());
             let first = (cluster * CLUSTER_SIZE) as u32;
             for triangle in set_bits(whole | crossing) {
                 let id = [instance_index, first + triangle as u32];
                 if whole >> triangle & 1 != 0 {
-                    batch.push(self.on_screen.of(triangle), sides, id);
+                    chunk.push(self.on_screen.of(triangle), sides, id);
                 } else {
-                    let corners = self.in_mesh.of(triangle).map(|p| transform(&placing, p).into());
-                    clip(self.projection, corners, |piece| batch.push(piece, sides, id));
+                    let corners =
+                        self.in_mesh.of(triangle).map(|p| transform(&view_from_model, p).into());
+                    clip(self.viewport, corners, |piece| chunk.push(piece, sides, id));
                 }
             }
         }
@@ -82,27 +87,28 @@ impl Projector<'_> {
     fn project_cluster<F: Lanes>(
         &mut self,
         zero: F,
-        placing: &Affine3A,
+        view_from_model: &Affine3A,
         sides: Sides,
         count: usize,
     ) -> (u64, u64) {
-        let Projection { view, guard_slopes, shifts, spread, .. } = self.projection;
+        let Viewport { view, guard_extent, shifts, spread, .. } = self.viewport;
         let shifts = if *spread == [0; 2] { &shifts[..1] } else { shifts };
         let everywhere = zero.mask_from_bits(u32::MAX);
         let (mut whole, mut crossing) = (0, 0);
         for at in (0..count).step_by(F::WIDTH) {
             let (mut all_inside, mut any_in_front) = (everywhere, !everywhere);
-            let (mut screen, mut nearest) = ([[zero; 3]; 2], zero);
+            let mut screen = [[zero; 3]; 2];
+            let mut nearest = zero;
             for (corner, [xs, ys, zs]) in self.in_mesh.0.iter().enumerate() {
                 let in_mesh = [zero.load(&xs[at..]), zero.load(&ys[at..]), zero.load(&zs[at..])];
-                let [x, y, z] = transform(placing, in_mesh);
+                let [x, y, z] = transform(view_from_model, in_mesh);
                 let in_front = zero.splat(view.near).at_most(z);
                 any_in_front = any_in_front | in_front;
                 all_inside = all_inside
                     & in_front
-                    & x.abs().less(z * guard_slopes.x)
-                    & y.abs().less(z * guard_slopes.y);
-                let projected = self.projection.project([x, y, z]);
+                    & x.abs().less(view.w(z) * guard_extent.x)
+                    & y.abs().less(view.w(z) * guard_extent.y);
+                let projected = self.viewport.project([x, y, z]);
                 for (value, plane) in projected.iter().zip(&mut self.on_screen.0[corner]) {
                     value.store(&mut plane[at..]);
                 }
@@ -121,14 +127,15 @@ impl Projector<'_> {
             let mut shows = all_inside & may_cover;
             // Rounding can make the two products equal but never swaps them; `push` is exact.
             let [x, y] = screen;
-            let (left, right) = ((x[1] - x[0]) * (y[2] - y[0]), (y[1] - y[0]) * (x[2] - x[0]));
+            let left = (x[1] - x[0]) * (y[2] - y[0]);
+            let right = (y[1] - y[0]) * (x[2] - x[0]);
             if !sides.clockwise {
                 shows = shows & left.at_most(right);
             } else if !sides.counter_clockwise {
                 shows = shows & right.at_most(left);
             }
             if shows.any() {
-                shows = shows & !self.horizon.hides_triangles(ends, nearest);
+                shows = shows & !self.hi_z.occluded_triangles(ends, nearest);
             }
             whole |= u64::from(shows.to_bits()) << at;
             crossing |= u64::from((any_in_front & !all_inside).to_bits()) << at;
@@ -150,9 +157,11 @@ fn may_cover_a_sample<F: Lanes>(
     let nowhere = ends[0][0].mask_from_bits(0);
     let (mut holds_one, mut holds_more) = (!nowhere, nowhere);
     for axis in 0..2 {
-        let ([least, most], shift) = (ends[axis], shift[axis] as f32);
-        let last = ((most - shift) * (1.0 / SUBPIXELS)).floor().capped_at(size[axis] as f32 - 1.0);
-        let (least, last) = ((least - shift).floored_at(0.0), last * SUBPIXELS);
+        let [least, most] = ends[axis];
+        let shift = shift[axis] as f32;
+        let last = ((most - shift) * (1.0 / SUBPIXELS)).floor().min_scalar(size[axis] as f32 - 1.0);
+        let least = (least - shift).max_scalar(0.0);
+        let last = last * SUBPIXELS;
         holds_one = holds_one & least.at_most(last);
         holds_more = holds_more | least.at_most(last - SUBPIXELS);
         for corner in &mut corners[axis] {
@@ -160,7 +169,9 @@ fn may_cover_a_sample<F: Lanes>(
         }
     }
     // A sample that is left of one edge and right of another is outside, whatever the winding.
-    let ([x, y], mut on_left, mut on_right) = (corners, nowhere, nowhere);
+    let [x, y] = corners;
+    let mut on_left = nowhere;
+    let mut on_right = nowhere;
     for (from, to) in [(0, 1), (1, 2), (2, 0)] {
         let (one, other) = (x[from] * y[to], y[from] * x[to]);
         (on_left, on_right) = (on_left | one.less(other), on_right | other.less(one));
@@ -168,10 +179,10 @@ fn may_cover_a_sample<F: Lanes>(
     holds_one & (holds_more | !(on_left & on_right))
 }
 
-/// No fused steps, for the reason that [`Projection::project`] gives.
+/// No fused steps, for the reason that [`Viewport::project`] gives.
 #[inline(always)]
-fn transform<F: Lanes>(placing: &Affine3A, [x, y, z]: [F; 3]) -> [F; 3] {
-    let Affine3A { matrix3: m, translation } = placing;
+fn transform<F: Lanes>(view_from_model: &Affine3A, [x, y, z]: [F; 3]) -> [F; 3] {
+    let Affine3A { matrix3: m, translation } = view_from_model;
     [
         x * m.x_axis.x + y * m.y_axis.x + z * m.z_axis.x + translation.x,
         x * m.x_axis.y + y * m.y_axis.y + z * m.z_axis.y + translation.y,

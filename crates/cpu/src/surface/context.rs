@@ -6,7 +6,7 @@ use super::{
     texture::{Footprint, mip_scale},
 };
 use crate::{
-    raster::{Bins, Cover, Projection, Triangle},
+    raster::{Bins, Cover, Triangle, Viewport},
     tile::{Place, Plane, coordinates},
 };
 
@@ -14,24 +14,19 @@ use crate::{
 pub struct Context<'a> {
     pub scene: &'a Scene,
     pub bins: &'a Bins,
-    pub projection: &'a Projection,
+    pub viewport: &'a Viewport,
     pub mip_scale: f32,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(
-        scene: &'a Scene,
-        bins: &'a Bins,
-        projection: &'a Projection,
-        mip_bias: f32,
-    ) -> Self {
-        Self { scene, bins, projection, mip_scale: mip_scale(mip_bias) }
+    pub fn new(scene: &'a Scene, bins: &'a Bins, viewport: &'a Viewport, mip_bias: f32) -> Self {
+        Self { scene, bins, viewport, mip_scale: mip_scale(mip_bias) }
     }
 
     #[inline(always)]
     pub fn facet(&self, triangle: &Triangle, place: &Place) -> Facet<'a> {
         let instance = &self.scene.instances[triangle.instance as usize];
-        Facet::new(&Placed::new(instance, self.projection), triangle.index, place)
+        Facet::new(&Placed::new(instance, self.viewport), triangle.index, place)
     }
 
     /// One triangle's attributes in the `lanes` of the vector at `at`.
@@ -55,7 +50,8 @@ impl<'a> Context<'a> {
     pub fn test_depth<F: Lanes>(
         &self,
         zero: F,
-        (triangle, cover): (&Triangle, &Cover),
+        triangle: &Triangle,
+        cover: &Cover,
         place: &Place,
         depths: &mut Plane<f32>,
         mut written: impl FnMut(usize, F::Mask),

@@ -3,13 +3,16 @@
 //! They come from the whole triangle in view space, so clipping never has to carry them.
 
 use glam::{Affine3A, Mat3A, Vec3A, Vec4};
-use soulslight_engine::lanes::{Lanes, Vector};
+use soulslight_engine::{
+    Projection,
+    lanes::{Lanes, Vector},
+};
 use soulslight_scene::{Instance, Material};
 
 use super::texture::Footprint;
-use crate::{raster::Projection, tile::Place};
+use crate::{raster::Viewport, tile::Place};
 
-/// Four attributes, each over view depth, which makes them linear on the screen: their steps for a
+/// Four attributes, each over w, which makes them linear on the screen: their steps for a
 /// pixel rightwards and downwards, and their values at the tile's corner.
 #[derive(Clone, Copy, Default)]
 struct Gradient([[f32; 4]; 3]);
@@ -42,29 +45,37 @@ impl PartialEq for Recipe<'_> {
 /// An instance in view space.
 pub struct Placed<'a> {
     instance: &'a Instance,
-    placing: Affine3A,
+    view_from_model: Affine3A,
     /// Takes normals to view space, but for their length.
-    normal_placing: Mat3A,
+    view_from_normal: Mat3A,
     /// -1 for an instance that is mirrored.
     handedness: f32,
+    projection: Projection,
     recipe: Recipe<'a>,
 }
 
 impl<'a> Placed<'a> {
     #[inline(always)]
-    pub fn new(instance: &'a Instance, projection: &Projection) -> Self {
-        let placing = instance.placing(&projection.view);
-        let Mat3A { x_axis: x, y_axis: y, z_axis: z } = placing.matrix3;
+    pub fn new(instance: &'a Instance, viewport: &Viewport) -> Self {
+        let view_from_model = instance.view_from_model(&viewport.view);
+        let Mat3A { x_axis: x, y_axis: y, z_axis: z } = view_from_model.matrix3;
         let handedness = x.dot(y.cross(z)).signum();
         let cofactors = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));
         let largest =
             cofactors.x_axis.abs().max(cofactors.y_axis.abs()).max(cofactors.z_axis.abs());
-        let normal_placing = cofactors * (handedness / largest.max_element());
+        let view_from_normal = cofactors * (handedness / largest.max_element());
         let material = &*instance.material;
         let tinted = !instance.mesh.vertices().colors.is_empty();
         let textured = tinted || material.maps().iter().any(|map| map.is_some());
         let recipe = Recipe { material, textured, tinted };
-        Self { instance, placing, normal_placing, handedness, recipe }
+        Self {
+            instance,
+            view_from_model,
+            view_from_normal,
+            handedness,
+            projection: viewport.view.projection,
+            recipe,
+        }
     }
 }
 
@@ -82,24 +93,31 @@ pub struct Facet<'a> {
 impl<'a> Facet<'a> {
     #[inline(always)]
     pub fn new(placed: &Placed<'a>, triangle: u32, place: &Place) -> Self {
-        let Placed { instance, placing, normal_placing, handedness, recipe } = placed;
+        let Placed { instance, view_from_model, view_from_normal, handedness, projection, recipe } =
+            placed;
         let vertices = instance.mesh.vertices();
         let [i, j, k] = instance.mesh.triangles()[triangle as usize].map(|index| index as usize);
         let first = vertices.positions[i].to_vec3a();
-        let apex = placing.transform_point3a(first);
+        let apex = view_from_model.transform_point3a(first);
         // Edges are taken before the move into view space, where they would lose their digits.
-        let edge_1 = placing.matrix3 * (vertices.positions[j].to_vec3a() - first);
-        let edge_2 = placing.matrix3 * (vertices.positions[k].to_vec3a() - first);
+        let edge_1 = view_from_model.matrix3 * (vertices.positions[j].to_vec3a() - first);
+        let edge_2 = view_from_model.matrix3 * (vertices.positions[k].to_vec3a() - first);
         let inward = edge_1.cross(edge_2);
-        let volume = inward.dot(apex);
+        let ray = if *projection == Projection::Perspective { apex } else { Vec3A::Z };
+        let volume = inward.dot(ray);
 
-        // Along the ray r, the weights of 1, corner 1 and corner 2, each over depth, are rows · r.
-        let rows = Mat3A::from_cols(inward, edge_2.cross(apex), apex.cross(edge_1)).transpose();
-        let rows = rows * (1.0 / volume);
+        // At the screen's (x, y), the weights of 1, corner 1 and corner 2, each over w, are
+        // rows · (x, y, 1).
+        let rows = Mat3A::from_cols(inward, edge_2.cross(ray), ray.cross(edge_1)).transpose();
+        let mut rows = rows * (1.0 / volume);
+        if *projection == Projection::Orthographic {
+            (rows.x_axis.x, rows.y_axis.x) = (0.0, 0.0);
+            rows.z_axis = Vec3A::X - rows.x_axis * apex.x - rows.y_axis * apex.y;
+        }
         let weights = [
-            rows.x_axis * place.slope_per_pixel.x,
-            rows.y_axis * place.slope_per_pixel.y,
-            rows.x_axis * place.slopes.x + rows.y_axis * place.slopes.y + rows.z_axis,
+            rows.x_axis * place.pixel_step.x,
+            rows.y_axis * place.pixel_step.y,
+            rows.x_axis * place.xy.x + rows.y_axis * place.xy.y + rows.z_axis,
         ];
         let gradient = |[a, b, c]: [Vec4; 3]| {
             let step =
@@ -114,7 +132,7 @@ impl<'a> Facet<'a> {
             [] => [(outward.normalize() * side).extend(0.0); 3],
             normals => {
                 let normal =
-                    |i: usize| (*normal_placing * normals[i].to_vec3a() * side).extend(0.0);
+                    |i: usize| (*view_from_normal * normals[i].to_vec3a() * side).extend(0.0);
                 [normal(i), normal(j), normal(k)]
             }
         };
@@ -148,7 +166,7 @@ impl<'a> Facet<'a> {
                 }
                 tangents => {
                     let tangent = |i: usize| {
-                        let along = placing.matrix3 * Vec3A::from_vec4(tangents[i]);
+                        let along = view_from_model.matrix3 * Vec3A::from_vec4(tangents[i]);
                         along.extend(tangents[i].w * handedness) * side
                     };
                     [tangent(i), tangent(j), tangent(k)]
@@ -199,7 +217,7 @@ fn blend<F: Lanes, const N: usize>(
     }
 }
 
-/// What [`Facet`]s have given a vector of pixels, each still over view depth.
+/// What [`Facet`]s have given a vector of pixels, each still over w.
 pub struct Attributes<F> {
     normal: [F; 3],
     /// U, V and 1: their steps rightwards, their steps downwards, and their values.
@@ -242,7 +260,8 @@ impl<F: Lanes> Attributes<F> {
 
     #[inline(always)]
     pub fn footprint(&self, lanes: u32, mip_scale: f32) -> Footprint<F> {
-        let ([across, down, values], depth) = (self.uv, self.depth());
+        let [across, down, values] = self.uv;
+        let depth = self.depth();
         let uv = [values[0] * depth, values[1] * depth];
         let mut steps = [uv; 2];
         for (step, over_depth) in steps.iter_mut().zip([across, down]) {

@@ -20,7 +20,8 @@ impl Recipe<'_> {
         attributes: &Attributes<F>,
         footprint: &Footprint<F>,
     ) -> (Vector<F>, F) {
-        let (like, factor) = (footprint.uv[0], self.material.albedo.to_array());
+        let like = footprint.uv[0];
+        let factor = self.material.albedo.to_array();
         let (mut color, mut alpha) = (Vector::splat(like, &factor), like.splat(factor[3]));
         if let Some(map) = &self.material.albedo_map {
             let texels = Texels::fetch(map, footprint);
@@ -40,7 +41,8 @@ impl Recipe<'_> {
         attributes: &Attributes<F>,
         footprint: &Footprint<F>,
     ) -> (Surface<F>, F) {
-        let (like, material) = (footprint.uv[0], self.material);
+        let like = footprint.uv[0];
+        let material = self.material;
         let (albedo, alpha) = self.albedo(attributes, footprint);
         let mut surface = Surface {
             normal: attributes.normal(),
@@ -59,7 +61,7 @@ impl Recipe<'_> {
             let texels = Texels::fetch(map, footprint);
             let x = texels.byte(0).affine(1.0 / 127.0, -128.0 / 127.0);
             let y = texels.byte(1).affine(1.0 / 127.0, -128.0 / 127.0);
-            let z = (-x.mul_add(x, y * y) + 1.0).floored_at(0.0).sqrt();
+            let z = (-x.mul_add(x, y * y) + 1.0).max_scalar(0.0).sqrt();
             if material.packing == Packing::Game {
                 surface.gloss = surface.gloss * texels.channel(2);
             }

@@ -3,26 +3,37 @@
 mod context;
 mod facet;
 mod material;
-mod resolve;
+
 mod texture;
 
 pub use context::Context;
-pub use resolve::{Resolve, Scratch};
-use soulslight_engine::lanes::Vector;
+pub use facet::{Attributes, Facet, Placed};
+use soulslight_engine::{
+    lanes::{Lanes, Vector},
+    shading::SurfacePoint,
+};
 
 /// A surface at one pixel, or at one in each lane.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Surface<F = f32> {
-    /// In view space, of length 1.
+    /// The normal in view space, of length 1.
     pub normal: Vector<F>,
-    /// Linear, from 0 to 1.
+    /// The linear base colour, from 0 to 1.
     pub albedo: Vector<F>,
-    /// From 0 to 1.
+    /// Gloss, from 0 (matte) to 1 (polished).
     pub gloss: F,
-    /// From 0 to 1.
+    /// How metallic the surface is, from 0 to 1.
     pub metal: F,
-    /// τ, from 0 to 10.
+    /// The translucency τ, from 0 to 10.
     pub translucency: F,
-    /// Linear, in scene units.
+    /// The linear colour of emitted light, in scene units.
     pub emission: Vector<F>,
+}
+
+impl<F: Lanes> Surface<F> {
+    /// What shading reads of this surface at a view-space `position`.
+    #[inline(always)]
+    pub(crate) fn at(&self, position: Vector<F>) -> SurfacePoint<F> {
+        SurfacePoint::new(position, self.normal, self.gloss, self.translucency)
+    }
 }

@@ -1,7 +1,7 @@
 //! Bilinear reads from the nearest mip level.
 
 use soulslight_engine::lanes::{Ints, Lanes, Vector};
-use soulslight_scene::{Encoding, Map, PAGE_BITS, Wrap};
+use soulslight_scene::{Encoding, PAGE_BITS, TextureMap, Wrap};
 
 use crate::tile::for_each_distinct;
 
@@ -30,8 +30,9 @@ pub struct Texels<F: Lanes> {
 
 impl<F: Lanes> Texels<F> {
     #[inline(always)]
-    pub fn fetch(map: &Map, footprint: &Footprint<F>) -> Self {
-        let ([u, v], levels) = (footprint.uv, map.texture.levels());
+    pub fn fetch(map: &TextureMap, footprint: &Footprint<F>) -> Self {
+        let [u, v] = footprint.uv;
+        let levels = map.texture.levels();
         let pages = map.texture.pages();
         let rows = map.transform.matrix2.transpose().to_cols_array_2d();
         let mut longest = u.splat(0.0);
@@ -44,7 +45,7 @@ impl<F: Lanes> Texels<F> {
             }
             longest = longest.max(squared);
         }
-        let exponent = (longest * footprint.mip_scale).floored_at(1.0).bits() >> 23;
+        let exponent = (longest * footprint.mip_scale).max_scalar(1.0).bits() >> 23;
         let (mut start, mut size) = (u.splat_int(0), [u.splat(1.0); 2]);
         for_each_distinct(
             (exponent - exponent.splat(127)) >> 1,
@@ -66,7 +67,9 @@ impl<F: Lanes> Texels<F> {
         let down = u.mul_add(u.splat(rows[1][0]), v.affine(rows[1][1], shift.y));
         let (left, right, x_share) = neighbours(across, size[0], map.wrap[0]);
         let (top, bottom, y_share) = neighbours(down, size[1], map.wrap[1]);
-        let (width, mut columns, mut rows) = (size[0].truncate(), [left, right], [top, bottom]);
+        let width = size[0].truncate();
+        let mut columns = [left, right];
+        let mut rows = [top, bottom];
         for (x, y) in columns.iter_mut().zip(&mut rows) {
             if pages.is_some() {
                 let pages_across = (width + width.splat((1 << PAGE_BITS) - 1)) >> PAGE_BITS;
@@ -77,7 +80,9 @@ impl<F: Lanes> Texels<F> {
                 *y = *y * width;
             }
         }
-        let ([left, right], upper, lower) = (columns, start + rows[0], start + rows[1]);
+        let [left, right] = columns;
+        let upper = start + rows[0];
+        let lower = start + rows[1];
         let mut corners = [upper + left, upper + right, lower + left, lower + right];
         for corner in &mut corners {
             *corner = match pages {
@@ -129,7 +134,9 @@ fn neighbours<F: Lanes>(coordinate: F, size: F, wrap: Wrap) -> (F::Ints, F::Ints
         Wrap::Clamp => coordinate.saturate(),
     };
     let place = inside.mul_add(size, size.splat(-0.5));
-    let (before, first, last) = (place.floor(), size.splat(0.0), size - 1.0);
+    let before = place.floor();
+    let first = size.splat(0.0);
+    let last = size - 1.0;
     let (past_start, past_end) = if wrap == Wrap::Repeat { (last, first) } else { (first, last) };
     let after = F::select(before.less(last), before + 1.0, past_end);
     (F::select(before.less(first), past_start, before).truncate(), after.truncate(), place - before)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use soulslight_formats::dds::{BlockFormat, Dds};
-use soulslight_scene::{Alpha, Encoding, Map, Material, Scene, Target, Texture};
+use soulslight_scene::{Alpha, Encoding, Material, Scene, Target, Texture, TextureMap};
 
 use crate::support::*;
 
@@ -44,7 +44,7 @@ fn by_the_book(
 }
 
 fn picture(texture: Texture, frame_size: [u32; 2]) -> Vec<[f32; 3]> {
-    let map = Some(Map::from(Arc::new(texture)));
+    let map = Some(TextureMap::from(Arc::new(texture)));
     let material = Material { albedo_map: map, alpha: Alpha::Test(0.5), ..Material::default() };
     let mut scene = Scene::default();
     add_square(&mut scene, square(), material, filling(5.0));

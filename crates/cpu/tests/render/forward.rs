@@ -88,12 +88,7 @@ fn a_pane_is_lit_by_entries_without_bit_31_and_is_never_shadowed() {
     for light in [bare, Light { shadow: Some(Shadow { strength: 1.0, depth_bias: 2 }), ..bare }] {
         let mut renderer = drawn(frame, &scene, &[light]);
         assert!(
-            !renderer
-                .lights(LightSet::Listed)
-                .lists()
-                .entries()
-                .iter()
-                .any(|entry| entry.reaches_opaque())
+            !renderer.lists(LightSet::Listed).entries().iter().any(|entry| entry.reaches_opaque())
         );
         assert!((linear(&mut renderer, Target::Lit).at(20, 20)[0] - 0.551471).abs() < 1e-5);
         assert_eq!(linear(&mut renderer, Target::Diffuse).at(20, 20), [0.0; 3]);

@@ -5,7 +5,9 @@ use soulslight_engine::{
     Light, LightSet, Profile,
     lanes::{SimdLevel, Vector},
 };
-use soulslight_scene::{Frame, Image, Material, Scene, Target, demo};
+use soulslight_game::demo_bank;
+use soulslight_import::demo;
+use soulslight_scene::{Frame, Image, Material, Scene, Target};
 
 use crate::{reference::light_at, support::*};
 
@@ -65,9 +67,8 @@ fn tiled_shading_equals_shading_with_every_light() {
 fn demo_picture(simd: SimdLevel, scene: &Scene) -> (Renderer, Image<[u8; 4]>) {
     let frame =
         Frame::new(&Profile::ELDEN_RING, demo::camera().view([333, 190], &Profile::ELDEN_RING));
-    let (mut renderer, mut picture) = (Renderer::with_simd(frame, simd), Image::default());
-    renderer.rasterize(scene);
-    renderer.place_lights(&demo::bank().lights.iter().map(Light::from).collect::<Vec<_>>());
+    let (mut renderer, mut picture) = (Renderer::new(simd), Image::default());
+    draw(&mut renderer, frame, scene, &Vec::from_iter(demo_bank().lights.iter().map(Light::from)));
     renderer.display(Target::Lit, &mut picture);
     (renderer, picture)
 }
@@ -108,10 +109,9 @@ fn a_reused_renderer_keeps_nothing_of_the_last_frame() {
     let mut renderer = demo_picture(SimdLevel::default(), &demo::scene()).0;
     for _ in 0..4 {
         let (scene, lights) = (clutter(&mut rng), random_lights(&mut rng, 9));
-        renderer.frame = random_frame(&mut rng, &Profile::SEKIRO);
-        renderer.rasterize(&scene);
-        renderer.place_lights(&lights);
-        let mut fresh = drawn(renderer.frame, &scene, &lights);
+        let frame = random_frame(&mut rng, &Profile::SEKIRO);
+        draw(&mut renderer, frame, &scene, &lights);
+        let mut fresh = drawn(frame, &scene, &lights);
         assert!(linear(&mut renderer, Target::Lit) == linear(&mut fresh, Target::Lit));
     }
 }
@@ -144,7 +144,7 @@ fn baked_lights_add_diffuse_light_and_enter_no_buffer() {
     let (baked, frame, scene) =
         (Light { baked: true, ..live }, straight_ahead([40, 40]), wall(Material::default()));
     let mut renderer = drawn(frame, &scene, &[baked]);
-    assert!(renderer.lights(LightSet::Listed).records().points.is_empty());
+    assert!(renderer.plan().records(LightSet::Listed).points.is_empty());
     assert_eq!(
         linear(&mut renderer, Target::Diffuse),
         linear(&mut drawn(frame, &scene, &[live]), Target::Diffuse)
@@ -196,9 +196,12 @@ fn a_callers_own_surfaces_go_through_exposure_and_the_tone_curve() {
         emission: Vector([0.09, 0.5, 2.0]),
         ..Surface::default()
     };
-    let (mut renderer, mut picture) = (Renderer::new(frame), Image::default());
-    renderer.set_gbuffer(GBuffer::from_fn(&frame.view, |x, _| (x > 0).then_some((3.0, glowing))));
-    renderer.place_lights(&[]);
+    let (mut renderer, mut picture) = (Renderer::default(), Image::default());
+    let gbuffer = GBuffer::from_fn(&frame.view, |x, _| (x > 0).then_some((3.0, glowing)));
+    renderer.set_gbuffer(Some(gbuffer.unwrap()));
+    renderer.display(Target::Lit, &mut picture);
+    assert_eq!(picture.size, [0, 0], "nothing has been drawn");
+    draw(&mut renderer, frame, &Scene::default(), &[]);
     renderer.display(Target::Lit, &mut picture);
     let expected =
         [0.07681_f32, 0.5, 0.88186, 1.0].map(|y| (y.powf(1.0 / 2.2) * 255.0).round() as u8);

@@ -1,6 +1,7 @@
 //! The renderer against ray casting and against the formulas in plain 64-bit arithmetic.
 
 mod blocks;
+mod explain;
 mod forward;
 mod lighting;
 mod occlusion;

@@ -156,8 +156,8 @@ fn instances_that_are_not_finite_or_are_flat_draw_nothing() {
         );
     }
     for level in SimdLevel::available() {
-        let mut renderer = Renderer::with_simd(straight_ahead([40, 40]), level);
-        renderer.rasterize(&scene);
+        let mut renderer = Renderer::new(level);
+        draw(&mut renderer, straight_ahead([40, 40]), &scene, &[]);
         assert!(renderer.gbuffer().depths().pixels.iter().all(|&depth| depth == 0.0));
     }
 }

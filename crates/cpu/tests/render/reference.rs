@@ -63,7 +63,7 @@ impl Triangles {
 /// The world direction, one unit of view depth long, through a place on the screen.
 pub fn ray(view: &View, pixel: DVec2) -> DVec3 {
     let size = DVec2::from(view.size.map(f64::from));
-    let slopes = (pixel / size * 2.0 - 1.0) * DVec2::new(1.0, -1.0) * view.half_slopes.as_dvec2();
+    let slopes = (pixel / size * 2.0 - 1.0) * DVec2::new(1.0, -1.0) * view.half_extent.as_dvec2();
     view.rotation.transpose().as_dmat3() * slopes.extend(1.0)
 }
 

@@ -44,7 +44,7 @@ fn room() -> Scene {
 fn visibilities(frame: Frame, scene: &Scene, light: Light) -> Vec<(Vec3, f32)> {
     let mut renderer = drawn(frame, scene, &[light]);
     let shadowed = linear(&mut renderer, Target::Diffuse);
-    renderer.place_lights(&[Light { shadow: None, ..light }]);
+    draw(&mut renderer, frame, scene, &[Light { shadow: None, ..light }]);
     let bare = linear(&mut renderer, Target::Diffuse);
     let share = |(x, y)| {
         let position = frame.view.to_world(renderer.gbuffer().pixel(x, y)?.0);
@@ -91,7 +91,7 @@ fn against_rays(frame: Frame, scene: &Scene, light: Light) -> [usize; 2] {
 fn all_six_faces_agree_with_rays() {
     let (mut rng, mut scene) = (Rng::with_seed(1), room());
     for axis in AXES {
-        // Off its axis, so that a face that was turned or mirrored would show; and facing either way.
+        // Off its axis, so that a face that was turned or mirrored would show; facing either way.
         let center =
             axis * 1.6 + axis.any_orthonormal_vector() * 0.45 + random_vector(&mut rng) * 0.1;
         add_square(
@@ -227,14 +227,14 @@ fn a_face_is_redrawn_only_when_its_light_or_casters_change() {
     let mut scene = room();
     add_square(&mut scene, square(), Material::default(), panel(Vec3::Z * 2.0, Vec3::Z, 0.2));
     let mut lights = vec![lamp(Vec3::ZERO, 12.0), lamp(Vec3::NEG_Z * 3.0, 3.5)];
-    let mut renderer = Renderer::new(from(Vec3::NEG_Z * 3.0, Vec3::Z));
+    let mut renderer = Renderer::default();
+    let mut frame = from(Vec3::NEG_Z * 3.0, Vec3::Z);
     let mut redrawn = |scene: &Scene, lights: &[Light], eye: f32| {
-        renderer.frame.view.eye.x = eye;
-        renderer.rasterize(scene);
-        renderer.place_lights(lights);
+        frame.view.eye.x = eye;
+        draw(&mut renderer, frame, scene, lights);
         assert!(
             linear(&mut renderer, Target::Lit)
-                == linear(&mut drawn(renderer.frame, scene, lights), Target::Lit)
+                == linear(&mut drawn(frame, scene, lights), Target::Lit)
         );
         renderer.atlas().redrawn()
     };

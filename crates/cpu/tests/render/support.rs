@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{Affine3A, EulerRot, Mat3, Vec2, Vec3};
 use soulslight_cpu::Renderer;
 use soulslight_engine::{Light, Profile, View};
-use soulslight_scene::{Frame, Image, Material, Mesh, Scene, Target, Vertices};
+use soulslight_scene::{Frame, Image, Material, Mesh, Scene, Target, Vertices, World};
 
 /// From the origin along +Z with a 90° field, so that view space is the world.
 pub fn straight_ahead(size: [u32; 2]) -> Frame {
@@ -104,10 +104,13 @@ pub fn random_lights(rng: &mut Rng, count: usize) -> Vec<Light> {
 }
 
 pub fn drawn(frame: Frame, scene: &Scene, lights: &[Light]) -> Renderer {
-    let mut renderer = Renderer::new(frame);
-    renderer.rasterize(scene);
-    renderer.place_lights(lights);
+    let mut renderer = Renderer::default();
+    draw(&mut renderer, frame, scene, lights);
     renderer
+}
+
+pub fn draw(renderer: &mut Renderer, frame: Frame, scene: &Scene, lights: &[Light]) {
+    renderer.draw(&World::new(scene.clone(), lights.into()), frame).unwrap();
 }
 
 pub fn linear(renderer: &mut Renderer, target: Target) -> Image<[f32; 3]> {

@@ -2,11 +2,11 @@ use std::sync::Arc;
 
 use glam::{Affine2, Affine3A, Vec2, Vec3, Vec4};
 use soulslight_cpu::Surface;
-use soulslight_scene::{Alpha, Encoding, Map, Material, Scene, Texture, Vertices, Wrap};
+use soulslight_scene::{Alpha, Encoding, Material, Scene, Texture, TextureMap, Vertices, Wrap};
 
 use crate::support::*;
 
-fn map(size: [u32; 2], encoding: Encoding, texel: impl Fn(u32, u32) -> [u8; 4]) -> Map {
+fn map(size: [u32; 2], encoding: Encoding, texel: impl Fn(u32, u32) -> [u8; 4]) -> TextureMap {
     let texels: Vec<_> =
         (0..size[0] * size[1]).map(|at| texel(at % size[0], at / size[0])).collect();
     Arc::new(Texture::new(size, &texels, encoding).unwrap()).into()
@@ -78,7 +78,7 @@ fn each_wrap_mode_past_the_edge() {
     for (wrap, outside) in cases {
         let transform =
             Affine2::from_scale_angle_translation(Vec2::new(2.0, 1.0), 0.0, Vec2::NEG_X);
-        let ramp = Map {
+        let ramp = TextureMap {
             wrap: [wrap; 2],
             transform,
             ..map([8, 1], Encoding::Linear, |x, _| [x as u8 * 30; 4])

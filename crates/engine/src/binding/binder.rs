@@ -34,8 +34,14 @@ impl<'a> Binder<'a> {
         let members = buffers.flat_map(|buffer| {
             buffer.members.iter().map(|member| ((&*buffer.name, member_key(member.name())), member))
         });
-        let (binding, given, by_name) = Default::default();
-        let mut binder = Self { inputs, binding, given, by_name, members: members.collect() };
+
+        let mut binder = Self {
+            inputs,
+            binding: Binding::default(),
+            given: Vec::new(),
+            by_name: HashMap::new(),
+            members: members.collect(),
+        };
         for parameter in &inputs.definition.parameters {
             binder.give(parameter.name.to_string(), parameter.value, Origin::Definition);
         }

@@ -138,7 +138,8 @@ impl Binder<'_> {
         if !renderer_only {
             let (given, mut origin) =
                 self.value(name).unwrap_or((Value::floats(default), Origin::MetaparamDefault));
-            let (mut numbers, mut count) = (over(*default, given), given.count());
+            let mut numbers = over(*default, given);
+            let mut count = given.count();
             let (value, rule, needed) = match *kind {
                 Kind::Bool => (Value::Bool(numbers[0] != 0.0), "true is the word 1", 1),
                 Kind::Floats(count) => {
@@ -175,7 +176,8 @@ impl Binder<'_> {
             reason = match buffer_size {
                 Some(size) if start.saturating_add(value.count()) > size / 4 => {
                     return Err(Mismatch(format!(
-                        "{name} starts at word {start}, beyond the metaparam's buffer of {size} bytes"
+                        "{name} starts at word {start}, beyond the metaparam's buffer of \
+                         {size} bytes"
                     )));
                 }
                 Some(_) => {

@@ -9,7 +9,7 @@ use super::{constants::INTENSITY_SUFFIX, tiling::GROUP_SUFFIX};
 /// A kind of value that no known rule covers. Binding gives it a stand-in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Gap {
-    /// It is infinite or not a number.
+    /// The value is infinite or not a number.
     NotFinite,
     /// The file holds fewer numbers than its type has.
     ShortValue,

@@ -4,9 +4,11 @@
 //! use soulslight_engine::{Profile, binding::{Buffer, Inputs, bind}};
 //! use soulslight_formats::material::{Definition, Format, Parameter, Value};
 //!
-//! let leaf = Definition::new(Format::Mtd, vec![Parameter::new("g_AlphaRef", Value::ints(&[128, 0]))]);
+//! let alpha_reference = Parameter::new("g_AlphaRef", Value::ints(&[128, 0]));
+//! let leaf = Definition::new(Format::Mtd, vec![alpha_reference]);
 //! let binding = bind(&Inputs::new(&Profile::SEKIRO, &leaf))?;
-//! assert_eq!(binding.bytes(Buffer::Material)[80..84], ((128.0_f32 - 0.0001) / 255.0).to_le_bytes());
+//! let expected = (128.0_f32 - 0.0001) / 255.0;
+//! assert_eq!(binding.bytes(Buffer::Material)[80..84], expected.to_le_bytes());
 //! # Ok::<(), soulslight_engine::binding::Mismatch>(())
 //! ```
 
@@ -24,6 +26,7 @@ use soulslight_formats::{
 };
 
 use crate::Profile;
+pub use crate::mark::Mark;
 use binder::Binder;
 pub use coverage::{Gap, gaps};
 pub use tiling::{ModelTexture, TilingRow, centered};
@@ -35,11 +38,12 @@ pub struct Inputs<'a> {
     pub profile: &'a Profile,
     /// The material.
     pub definition: &'a Definition<'a>,
-    /// Its shader family's metaparam: sRGB flags, defaults, UV groups, and Elden Ring's places.
+    /// The metaparam of the material's shader family: sRGB flags, defaults, UV groups, and Elden
+    /// Ring's offsets.
     pub metaparam: Option<&'a Metaparam>,
-    /// Its pixel program's reflection: Sekiro's places.
+    /// The reflection of the material's pixel shader, which gives Sekiro's offsets.
     pub program: Option<&'a Reflection>,
-    /// The texture bindings of the model that wears it.
+    /// The texture bindings of the model that uses the material.
     pub model: &'a [ModelTexture],
     /// Values set at run time, by the name of a parameter or a `CAParam`. They are converted as
     /// the material's own would be.
@@ -47,41 +51,9 @@ pub struct Inputs<'a> {
 }
 
 impl<'a> Inputs<'a> {
-    /// A material alone.
+    /// The inputs for a material with no metaparam, shader, model or overrides.
     pub fn new(profile: &'a Profile, definition: &'a Definition<'a>) -> Self {
         Self { profile, definition, metaparam: None, program: None, model: &[], overrides: &[] }
-    }
-}
-
-/// Where one game keeps a material's constants.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Layout {
-    /// Whether the metaparam's starts place its parameters. If not, only the program's reflection does.
-    pub metaparam_places: bool,
-    /// The fixed members of `cbMtdParam` whose places are known: name, byte, and how sure that is.
-    pub fixed: &'static [(&'static str, usize, Mark)],
-    /// The families whose `SAT_CAParam` has been seen: name, byte in `cbMatDynParam`, and floats.
-    pub dynamic: &'static [(&'static str, usize, usize)],
-    /// How sure the rules are that were measured in Sekiro alone.
-    pub sekiro_rules: Mark,
-    /// Whether a model's texture scale other than 1 counts even where the model names no texture.
-    pub bare_model_scale: bool,
-}
-
-/// How sure a rule is. `docs/fidelity.md` explains the three.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Mark {
-    /// Seen in the game.
-    Observed,
-    /// It fits the evidence.
-    Inferred,
-    /// Ours, where the game's is not known.
-    StandIn,
-}
-
-impl fmt::Display for Mark {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(["observed", "inferred", "stand-in"][*self as usize])
     }
 }
 
@@ -97,10 +69,10 @@ pub enum Buffer {
 }
 
 impl Buffer {
-    /// All three.
+    /// All three buffers.
     pub const ALL: [Self; 3] = [Self::Material, Self::Tiling, Self::Dynamic];
 
-    /// The game's name for it.
+    /// The game's name for the buffer.
     pub fn name(self) -> &'static str {
         ["cbMtdParam", "cbTextureTilingScale", "cbMatDynParam"][self as usize]
     }
@@ -134,24 +106,24 @@ impl fmt::Display for Origin {
 /// A value as it is uploaded.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Constant {
-    /// Its name in the metaparam, or in the program for a fixed member.
+    /// The constant's name in the metaparam, or in the shader for a fixed member.
     pub name: String,
-    /// Its buffer.
+    /// The buffer that holds the constant.
     pub buffer: Buffer,
-    /// Bytes from the buffer's start; or nothing, if the inputs do not say.
+    /// Bytes from the buffer's start, or `None` if the inputs do not say.
     pub offset: Option<usize>,
     /// Floats, or a switch, which is the word 0 or 1.
     pub value: Value,
-    /// Where it came from.
+    /// Where the value came from.
     pub origin: Origin,
-    /// How it was converted.
+    /// How the value was converted.
     pub rule: &'static str,
-    /// The least sure of its rule and its place.
+    /// The confidence of the constant's rule or of its offset, whichever is lower.
     pub mark: Mark,
 }
 
 impl Constant {
-    /// Its 32-bit words.
+    /// The constant's 32-bit words, as they are uploaded.
     pub fn words(&self) -> Vec<u32> {
         match self.value {
             Value::Bool(on) => vec![on.into()],
@@ -163,26 +135,26 @@ impl Constant {
 /// A parameter or an override that is in no buffer.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Unplaced {
-    /// Its name.
+    /// The name of the parameter or the override.
     pub name: String,
-    /// Its value as it was given.
+    /// The value as it was given.
     pub value: Value,
-    /// Why.
+    /// Why the value is in no buffer.
     pub reason: Reason,
 }
 
 /// Why a parameter is in no buffer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Reason {
-    /// The metaparam says that it is for the renderer only.
+    /// The metaparam says that the parameter is for the renderer only.
     RendererOnly,
-    /// Its place, or a colour's sRGB flag, is in a metaparam that was not given.
+    /// The parameter's offset, or a colour's sRGB flag, is in a metaparam that was not given.
     NeedsMetaparam,
-    /// Its place is in a program that was not given.
+    /// The parameter's offset is in a shader that was not given.
     NeedsProgram,
-    /// The program has no member of its name.
+    /// The shader has no member with the parameter's name.
     NotInProgram,
-    /// Neither the metaparam nor a known rule uses it.
+    /// Neither the metaparam nor a known rule uses the parameter.
     Unused,
 }
 
@@ -213,9 +185,9 @@ impl std::error::Error for Mismatch {}
 /// What the game uploads for one material.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Binding {
-    /// By buffer and offset, those with no known place last.
+    /// The constants, by buffer and offset. Those with no known offset come last.
     pub constants: Vec<Constant>,
-    /// By register, those with no known register last.
+    /// The textures' tiling rows, by register. Those with no known register come last.
     pub tiling: Vec<TilingRow>,
     /// The parameters and overrides that found no place.
     pub unplaced: Vec<Unplaced>,
@@ -257,7 +229,7 @@ impl Binding {
         self.constants.iter().find(|constant| wanted(constant))?.value.to_floats().first().copied()
     }
 
-    /// A pixel whose alpha is below this is discarded; nothing if the material has no alpha test.
+    /// The alpha below which a pixel is discarded, or `None` if the material has no alpha test.
     pub fn alpha_reference(&self) -> Option<f32> {
         self.first_float(|constant| constant.name == constants::ALPHA_REF)
             .filter(|&reference| reference > 0.0)

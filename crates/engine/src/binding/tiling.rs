@@ -4,12 +4,12 @@ use super::{Mark, Mismatch, Origin, binder::Binder};
 
 pub(super) const GROUP_SUFFIX: &str = "_CommonUV-UVParam";
 
-/// A model's own word on one texture slot.
+/// What a model says about one texture slot.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ModelTexture {
     /// The slot's name.
     pub name: String,
-    /// Whether the model names a texture for it.
+    /// Whether the model names a texture for the slot.
     pub has_path: bool,
     /// Repeats along U and V.
     pub scale: [f32; 2],
@@ -20,13 +20,13 @@ pub struct ModelTexture {
 pub struct TilingRow {
     /// The slot's name.
     pub texture: String,
-    /// The register that it is bound to, which indexes its row; or nothing, if the inputs do not say.
+    /// The texture's register, which indexes its row, or `None` if the inputs do not say.
     pub register: Option<usize>,
-    /// Repeats along U and V; or nothing, if that hangs on a UV group and there is no metaparam.
+    /// Repeats along U and V, or `None` if they depend on a UV group and there is no metaparam.
     pub scale: Option<[f32; 2]>,
     /// Where the scale came from.
     pub origin: Origin,
-    /// How sure that rule is.
+    /// The confidence of the rule that gave the scale.
     pub mark: Mark,
 }
 
@@ -98,7 +98,8 @@ impl Binder<'_> {
     /// The model's scale, then the material's, then the UV group's, then the default. `group` is
     /// empty for a texture that has none, and nothing if that is not known.
     fn scale(&mut self, texture: &str, group: Option<&str>) -> (Option<[f32; 2]>, Origin, Mark) {
-        let (inputs, layout) = (self.inputs, &self.inputs.profile.materials);
+        let inputs = self.inputs;
+        let layout = &self.inputs.profile.materials;
         match inputs.model.iter().find(|binding| same_slot(&binding.name, texture)) {
             Some(binding) if binding.has_path => {
                 return (Some(binding.scale), Origin::Model, layout.sekiro_rules);

@@ -27,7 +27,7 @@ pub fn log2<F: Lanes>(x: F) -> F {
 /// 2 to the power `x`, within a relative 4e-6. `x` is first clamped to ±126.
 #[inline(always)]
 pub fn exp2<F: Lanes>(x: F) -> F {
-    let x = x.floored_at(-126.0).capped_at(126.0);
+    let x = x.max_scalar(-126.0).min_scalar(126.0);
     let whole = x.floor();
     let fraction = polynomial(x - whole, [1.0, 0.69304484, 0.2412802, 0.052242473, 0.013426685]);
     F::with_bits(fraction.bits() + (whole.truncate() << MANTISSA_BITS))

@@ -44,11 +44,11 @@ pub trait Lanes:
     + Sub<f32, Output = Self>
     + Mul<f32, Output = Self>
 {
-    /// How many: a power of two up to [`MAX_WIDTH`].
+    /// The number of lanes: a power of two up to [`MAX_WIDTH`].
     const WIDTH: usize;
-    /// As many truth values.
+    /// One truth value for each lane.
     type Mask: Mask;
-    /// As many 32-bit integers.
+    /// One 32-bit integer for each lane.
     type Ints: Ints<Mask = Self::Mask>;
 
     /// `value` in every lane.
@@ -92,36 +92,36 @@ pub trait Lanes:
     fn truncate(self) -> Self::Ints;
     /// The nearest floats to `ints`.
     fn from_ints(ints: Self::Ints) -> Self;
-    /// The same bits, as integers.
+    /// The bits of each lane, as an integer.
     fn bits(self) -> Self::Ints;
     /// The floats that have these bits.
     fn with_bits(bits: Self::Ints) -> Self;
 
-    /// Raised to `low`.
+    /// The greater of each lane and `low`.
     #[inline(always)]
-    fn floored_at(self, low: f32) -> Self {
+    fn max_scalar(self, low: f32) -> Self {
         self.max(self.splat(low))
     }
 
-    /// Lowered to `high`.
+    /// The lesser of each lane and `high`.
     #[inline(always)]
-    fn capped_at(self, high: f32) -> Self {
+    fn min_scalar(self, high: f32) -> Self {
         self.min(self.splat(high))
     }
 
     /// Clamped to 0..1.
     #[inline(always)]
     fn saturate(self) -> Self {
-        self.floored_at(0.0).capped_at(1.0)
+        self.max_scalar(0.0).min_scalar(1.0)
     }
 
-    /// Where it is above 0.
+    /// The lanes that are above 0.
     #[inline(always)]
     fn positive(self) -> Self::Mask {
         self.splat(0.0).less(self)
     }
 
-    /// Itself where `mask` holds, and 0 elsewhere.
+    /// `self` where `mask` holds, and 0 elsewhere.
     #[inline(always)]
     fn only(self, mask: Self::Mask) -> Self {
         Self::select(mask, self, self.splat(0.0))
@@ -139,7 +139,7 @@ pub trait Lanes:
         self.mul_add(self.splat(factor), self.splat(term))
     }
 
-    /// Itself at `share` 0 and `other` at 1.
+    /// The linear interpolation from `self` at `share` 0 to `other` at 1.
     #[inline(always)]
     fn mix(self, other: Self, share: Self) -> Self {
         (other - self).mul_add(share, self)
@@ -169,7 +169,7 @@ pub trait Ints:
     + Shl<usize, Output = Self>
     + Shr<usize, Output = Self>
 {
-    /// As many truth values.
+    /// One truth value for each lane.
     type Mask: Mask;
 
     /// `value` in every lane.

@@ -39,7 +39,7 @@ impl<F: Lanes> Vector<F> {
     /// Scaled to length 1. Zero stays zero.
     #[inline(always)]
     pub fn normalize(self) -> Self {
-        self * self.dot(self).floored_at(f32::MIN_POSITIVE).sqrt().inverse()
+        self * self.dot(self).max_scalar(f32::MIN_POSITIVE).sqrt().inverse()
     }
 
     /// `self × factor + term`. See [`Lanes::mul_add`].

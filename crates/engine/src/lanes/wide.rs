@@ -63,7 +63,9 @@ inlined! {
             WideMask(S::mask32s::from_bitmask(self.0.token(), bits.into()))
         }
         fn store(self, values: &mut [f32]) { self.0.store_slice(&mut values[..Self::WIDTH]) }
-        fn mul_add(self, factor: Self, term: Self) -> Self { Self(self.0.mul_add(factor.0, term.0)) }
+        fn mul_add(self, factor: Self, term: Self) -> Self {
+            Self(self.0.mul_add(factor.0, term.0))
+        }
         fn min(self, other: Self) -> Self { Self(self.0.min(other.0)) }
         fn max(self, other: Self) -> Self { Self(self.0.max(other.0)) }
         fn sqrt(self) -> Self { Self(self.0.sqrt()) }
@@ -71,7 +73,7 @@ inlined! {
         fn floor(self) -> Self { Self(self.0.floor()) }
         fn less(self, other: Self) -> WideMask<S> { WideMask(self.0.simd_lt(other.0)) }
         fn at_most(self, other: Self) -> WideMask<S> { WideMask(self.0.simd_le(other.0)) }
-        fn select(mask: WideMask<S>, yes: Self, no: Self) -> Self { Self(mask.0.select(yes.0, no.0)) }
+        fn select(on: WideMask<S>, yes: Self, no: Self) -> Self { Self(on.0.select(yes.0, no.0)) }
         fn least(self) -> f32 { self.0.reduce_min() }
         fn greatest(self) -> f32 { self.0.reduce_max() }
         fn truncate(self) -> WideInts<S> { WideInts(self.0.to_int()) }
@@ -93,7 +95,7 @@ inlined! {
         }
         fn equals(self, other: Self) -> WideMask<S> { WideMask(self.0.simd_eq(other.0)) }
         fn less(self, other: Self) -> WideMask<S> { WideMask(self.0.simd_lt(other.0)) }
-        fn select(mask: WideMask<S>, yes: Self, no: Self) -> Self { Self(mask.0.select(yes.0, no.0)) }
+        fn select(on: WideMask<S>, yes: Self, no: Self) -> Self { Self(on.0.select(yes.0, no.0)) }
         fn compress(self, mask: WideMask<S>) -> Self { Self(self.0.compress(mask.0)) }
         fn map(self, word: impl Fn(u32) -> u32) -> Self {
             let mut lanes = self.0;

@@ -8,9 +8,15 @@ use std::fmt;
 use glam::Vec3;
 
 use crate::{
-    Light, MAX_RECORDS, PointRecord, Profile, Shape, SpotRecord, View,
+    Light, LightRecord, MAX_LIGHTS_PER_PASS, MAX_RECORDS, PerLightRecord, PointRecord, Profile,
+    Shape, SpotRecord, View,
     shadow::{Atlas, Face},
 };
+
+/// A light fades out over this share of its view distance, but over at most [`MAX_FADE_BAND`].
+const FADE_BAND_SHARE: f32 = 0.07;
+/// Metres.
+const MAX_FADE_BAND: f32 = 10.0;
 
 /// What the packer needs to know of a frame.
 #[derive(Debug, Clone, Copy)]
@@ -21,20 +27,20 @@ pub struct PackSettings {
     pub view: View,
     /// X, in stops: a light's colours are scaled by 2^(-exposure weight × X).
     pub exposure_term: f32,
-    /// The moment of the lights' flicker, in seconds; or none, for their full brightness.
+    /// The moment of the lights' flicker, in seconds, or `None` for their full brightness.
     pub time: Option<f64>,
     /// The world position of the render frame's origin, in metres. Only `ShadowCenterPos` has it.
     pub origin: Vec3,
-    /// Where shadows go; or nowhere, for no shadows.
+    /// The layout of the shadow atlas, or `None` for no shadows.
     pub atlas: Option<Atlas>,
 }
 
 /// Which of the lights to pack.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum LightSet {
-    /// Those that the game puts in its buffers.
+    /// The lights that the game puts in its buffers.
     Listed,
-    /// Those that it has baked into its ambient volumes: diffuse only, with no fade, flicker or
+    /// The lights that are baked into the ambient volumes: diffuse only, with no fade, flicker or
     /// shadow.
     Baked,
 }
@@ -42,19 +48,19 @@ pub enum LightSet {
 /// Why a light has no record.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Unlisted {
-    /// It is a directional light.
+    /// The light is directional.
     Directional,
-    /// It is a spot with both angles 0.
+    /// The light is a spot with both angles 0.
     ClosedSpot,
-    /// It is baked, and the listed set was asked for.
+    /// The light is baked, and the listed set was asked for.
     Baked,
-    /// It is not baked, and the baked set was asked for.
+    /// The light is not baked, and the baked set was asked for.
     NotBaked,
-    /// Its range does not reach the view.
+    /// The light's range does not reach the view.
     OutOfView,
-    /// It is past its view distance.
+    /// The light is past its view distance.
     FadedOut,
-    /// 1,024 lights of its kind are nearer.
+    /// 1,024 other lights of the same kind are nearer to the camera.
     CrowdedOut,
 }
 
@@ -106,7 +112,7 @@ impl PackSettings {
     pub fn fade(&self, light: &Light) -> f32 {
         if self.profile.fades_with_distance && light.view_distance > 0.0 && !light.baked {
             let nearest = self.view.to_view(light.position).z - light.radius;
-            let band = (0.07 * light.view_distance).min(10.0);
+            let band = (FADE_BAND_SHARE * light.view_distance).min(MAX_FADE_BAND);
             (1.0 - (nearest - light.view_distance) / band).clamp(0.0, 1.0)
         } else {
             1.0
@@ -181,6 +187,23 @@ impl Records {
             self.spot_lights.iter().map(|&i| record::spot(&lights[i as usize], i, settings)),
         );
         self.place_shadows(lights, settings);
+    }
+
+    /// For each point record and then each spot record, whether it has a shadow this frame.
+    pub fn shadowed(&self) -> impl Iterator<Item = bool> {
+        let points = self.points.iter().map(PointRecord::is_shadowed);
+        points.chain(self.spots.iter().map(SpotRecord::is_shadowed))
+    }
+
+    /// The constants of the unshadowed per-light passes that draw all unshadowed points: 1 to 12
+    /// records for each pass.
+    pub fn per_light_passes(&self) -> impl Iterator<Item = Vec<PerLightRecord>> {
+        let mut unshadowed =
+            self.points.iter().filter(|record| !record.is_shadowed()).map(PerLightRecord::from);
+        std::iter::from_fn(move || {
+            let pass: Vec<PerLightRecord> = unshadowed.by_ref().take(MAX_LIGHTS_PER_PASS).collect();
+            (!pass.is_empty()).then_some(pass)
+        })
     }
 }
 

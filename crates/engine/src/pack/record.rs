@@ -34,7 +34,8 @@ pub(super) fn spot(light: &Light, index: u32, settings: &PackSettings) -> SpotRe
     };
     let PointRecord { position, diffuse, specular, translucency, .. } =
         point(light, index, settings);
-    let (apex, range) = (Vec3::from(position), light.radius);
+    let apex = Vec3::from(position);
+    let range = light.radius;
     let axes = settings.view.rotation * cone.axes;
     let (right, up, beam) = (axes.x_axis, axes.y_axis, axes.z_axis);
     let [tan_h, tan_v] = cone.half_slopes;

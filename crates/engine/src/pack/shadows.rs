@@ -1,7 +1,7 @@
 //! Which records get a shadow, and their shadow fields.
 
 use super::{PackSettings, Records};
-use crate::{Light, shadow::Face};
+use crate::{Light, records::SHADOWED, shadow::Face};
 
 impl Records {
     /// Gives atlas regions to the lights that cast, in record order. If there are too few, the
@@ -29,7 +29,8 @@ impl Records {
 
         // The light, its shadow's strength, and its first region.
         let mut place = |index: u32| {
-            let (light, first) = (&lights[index as usize], self.faces.len());
+            let light = &lights[index as usize];
+            let first = self.faces.len();
             let shadow = light.shadow.filter(|_| self.unshadowed.binary_search(&index).is_err())?;
             self.faces.extend(faces_of(index));
             Some((light, shadow.strength, first, self.faces[first].view))
@@ -37,7 +38,7 @@ impl Records {
         for (record, &index) in self.points.iter_mut().zip(&self.point_lights) {
             if let Some((light, strength, first, view)) = place(index) {
                 let (near, far) = (view.near, view.far);
-                record.light_type = 1.0;
+                record.light_type = SHADOWED;
                 record.projection = [far / (far - near), -near * far / (far - near), 0.0, strength];
                 record.shadow_center = (light.position - settings.origin).extend(1.0).into();
                 record.regions = std::array::from_fn(|face| atlas.scale_and_offset(first + face));
@@ -45,7 +46,7 @@ impl Records {
         }
         for (record, &index) in self.spots.iter_mut().zip(&self.spot_lights) {
             if let Some((_, strength, first, _)) = place(index) {
-                record.light_type = 1.0;
+                record.light_type = SHADOWED;
                 record.shadow = [strength, 0.0, 0.0, 0.0];
                 record.region = atlas.scale_and_offset(first);
             }

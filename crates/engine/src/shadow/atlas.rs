@@ -13,12 +13,13 @@ pub struct Atlas {
 }
 
 impl Atlas {
-    /// The game's: 4096 texels, with 64-texel regions on a 128-texel grid.
+    /// The game's atlas: 4096 texels, with 64-texel regions on a 128-texel grid.
     pub const GAME: Self = Self { region_size: 64 };
     /// The largest region, in texels.
     pub const MAX_REGION_SIZE: u32 = 2048;
 
-    /// An atlas whose regions are a power of two from 64 to 2,048 texels. It grows to hold them.
+    /// An atlas that grows to hold regions with an edge of `texels`, or `None` if that is not a
+    /// power of two from 64 to 2,048.
     pub fn with_region_size(texels: u32) -> Option<Self> {
         let sizes = Self::GAME.region_size..=Self::MAX_REGION_SIZE;
         (texels.is_power_of_two() && sizes.contains(&texels))
@@ -43,7 +44,7 @@ impl Atlas {
         GRID * self.cell_size()
     }
 
-    /// How many regions it has room for.
+    /// How many regions the atlas has room for.
     pub fn capacity(self) -> usize {
         (GRID * GRID).min(MAX_TEXELS / self.region_size.pow(2)) as usize
     }

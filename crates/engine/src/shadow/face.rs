@@ -1,7 +1,7 @@
 use glam::{Mat3, Vec2, Vec3};
 
 use super::Atlas;
-use crate::{Light, Shape, View};
+use crate::{Light, Projection, Shape, View};
 
 /// A point light's shadows begin at this share of its radius.
 const NEAR_SHARE: f32 = 0.001;
@@ -21,7 +21,7 @@ const CUBE: [[Vec3; 3]; 6] = [
 pub struct Face {
     /// The camera, in the world, whose screen is the whole region.
     pub view: View,
-    /// See [`Shadow::depth_bias`](super::Shadow::depth_bias).
+    /// How far casters are pushed from the light, in steps of the atlas's 16-bit depth.
     pub depth_bias: i8,
 }
 
@@ -41,7 +41,8 @@ impl Face {
             let view = View {
                 eye: light.position,
                 rotation: axes.transpose(),
-                half_slopes: half_slopes / atlas.inner_share(),
+                projection: Projection::Perspective,
+                half_extent: half_slopes / atlas.inner_share(),
                 size: [atlas.region_size(); 2],
                 near,
                 far: light.radius,
@@ -50,14 +51,14 @@ impl Face {
         })
     }
 
-    /// Whether its camera is one. A face that is not stays cleared.
+    /// Whether the projection is finite and not empty. Other faces stay cleared.
     pub fn is_drawable(&self) -> bool {
-        let View { eye, rotation, half_slopes, near, far, .. } = self.view;
+        let View { eye, rotation, half_extent, near, far, .. } = self.view;
         eye.is_finite()
             && rotation.is_finite()
-            && half_slopes.min_element() > 0.0
-            && 0.0 < near
+            && half_extent.min_element() > 0.0
+            && 0.0 < self.view.w(near)
             && near < far
-            && far.is_finite()
+            && (far - near).is_finite()
     }
 }

@@ -9,24 +9,24 @@ use crate::{
 
 /// The shadow fields of a record of either kind.
 #[derive(Debug, Clone, Copy)]
-pub enum ShadowSource<'a> {
-    /// Six faces.
+pub enum ShadowRecord<'a> {
+    /// A point light's record, whose shadow has six faces.
     Point(&'a PointRecord),
-    /// One region.
+    /// A spot light's record, whose shadow has one face.
     Spot(&'a SpotRecord),
 }
 
 /// Where a surface falls in the atlas.
 #[derive(Debug, Clone, Copy)]
 pub struct AtlasPoint<F> {
-    /// From 0 to 1, from the atlas's top left.
+    /// The position in the atlas, from 0 to 1, counted from the top left.
     pub uv: [F; 2],
-    /// Its reversed depth there. It is lit where this is at least the atlas's.
+    /// The surface's reversed depth from the light. It is lit where this is at least the atlas's.
     pub depth: F,
 }
 
-impl ShadowSource<'_> {
-    /// From 0, which darkens nothing, to 1.
+impl ShadowRecord<'_> {
+    /// How dark the shadow is, from 0 (not at all) to 1.
     #[inline(always)]
     pub fn strength(&self) -> f32 {
         match self {
@@ -67,7 +67,7 @@ impl ShadowSource<'_> {
                     }
                     *value = F::select(on_x, by_axis[0], F::select(on_y, by_axis[1], by_axis[2]));
                 }
-                let per_major = major.floored_at(f32::MIN_POSITIVE).inverse();
+                let per_major = major.max_scalar(f32::MIN_POSITIVE).inverse();
                 let [a, b, ..] = record.projection;
                 ([u * per_major, v * per_major], region, per_major.affine(-b, 1.0 - a))
             }

@@ -1,7 +1,7 @@
 //! Per-tile light lists, in the games' layout.
 
+mod masks;
 mod organizer;
-mod reach;
 mod slices;
 
 use bytemuck::{Pod, Zeroable};
@@ -9,18 +9,15 @@ use bytemuck::{Pod, Zeroable};
 pub use organizer::Organizer;
 pub use slices::Slices;
 
-/// The edge of a tile, in pixels. Tiles are counted row by row from the top left.
-pub const TILE_SIZE: usize = 32;
-
 /// One tile's 12-byte record in `g_lightLookup`.
 #[repr(C)]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Pod, Zeroable)]
 pub struct Lookup {
     /// The index of the tile's first entry.
     pub first: u32,
-    /// How many point entries it has.
+    /// How many point entries the tile has.
     pub points: u16,
-    /// How many spot entries follow them.
+    /// How many spot entries follow the tile's point entries.
     pub spots: u16,
     /// How many of the point entries have bit 31.
     pub opaque_points: u16,
@@ -40,7 +37,7 @@ impl Entry {
     /// Bit 31. See [`Entry::reaches_opaque`].
     pub const OPAQUE: u32 = 1 << 31;
 
-    /// The index of its point or spot record.
+    /// The index of the light's point or spot record.
     #[inline]
     pub fn record(self) -> usize {
         self.0 as usize & 0xFFFF
@@ -63,9 +60,9 @@ impl Entry {
 /// A span of view depths, in metres.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct DepthRange {
-    /// The least.
+    /// The least view depth, in metres.
     pub near: f32,
-    /// The greatest.
+    /// The greatest view depth, in metres.
     pub far: f32,
 }
 
@@ -84,7 +81,8 @@ pub struct TileLists {
 }
 
 impl TileLists {
-    /// From lists whose runs lie in any order; nothing if a run is not inside `entries`.
+    /// Sorts runs that lie in any order into tile order. Returns `None` if a run is not inside
+    /// `entries`.
     pub fn from_runs(lookup: &[Lookup], entries: &[Entry]) -> Option<Self> {
         let mut lists = Self::default();
         for tile in lookup {

@@ -2,7 +2,7 @@
 
 use super::{
     DepthRange, Entry, Lookup, TileLists,
-    reach::{Reach, SPAN, lanes_from},
+    masks::{LightTileMasks, SPAN, lanes_from},
 };
 use crate::{
     Passes, Records, View,
@@ -15,7 +15,7 @@ use crate::{
 #[derive(Debug, Default)]
 pub struct Organizer {
     simd: SimdLevel,
-    reach: Reach,
+    masks: LightTileMasks,
     candidates: Candidates,
     any_depth: Vec<DepthRange>,
     lists: TileLists,
@@ -66,10 +66,10 @@ impl Kernel for Organize<'_> {
     #[inline(always)]
     fn run<F: Lanes>(self, zero: F) {
         let Self { organizer, records, view, opaque, passes } = self;
-        let Organizer { reach, candidates, any_depth, lists, .. } = organizer;
+        let Organizer { masks, candidates, any_depth, lists, .. } = organizer;
         let [columns, rows] = view.tile_grid();
-        reach.update(zero, records, view, passes);
-        candidates.make_room(reach.padded);
+        masks.update(zero, records, view, passes);
+        candidates.make_room(masks.padded);
         any_depth.resize(columns, DepthRange { near: 0.0, far: f32::MAX });
         lists.lookup.resize(columns * rows, Lookup::default());
         lists.counter = 0;
@@ -77,7 +77,7 @@ impl Kernel for Organize<'_> {
         for row in 0..rows {
             let opaque = opaque.map_or(&any_depth[..], |all| &all[row * columns..][..columns]);
             for (span, opaque) in opaque.chunks(SPAN).enumerate() {
-                candidates.choose(zero, reach, records.points.len(), row, span);
+                candidates.choose(zero, masks, records.points.len(), row, span);
                 let room = lists.counter + candidates.count * opaque.len() + MAX_WIDTH;
                 if lists.pool.len() < room {
                     lists.pool.resize(room, 0);
@@ -130,19 +130,26 @@ impl Candidates {
     }
 
     #[inline(always)]
-    fn choose<F: Lanes>(&mut self, zero: F, reach: &Reach, points: usize, row: usize, span: usize) {
-        let column_words = &reach.spans[0][span * reach.padded..][..reach.padded];
-        let row_words = &reach.spans[1][row / SPAN * reach.padded..][..reach.padded];
+    fn choose<F: Lanes>(
+        &mut self,
+        zero: F,
+        masks: &LightTileMasks,
+        points: usize,
+        row: usize,
+        span: usize,
+    ) {
+        let column_words = &masks.spans[0][span * masks.padded..][..masks.padded];
+        let row_words = &masks.spans[1][row / SPAN * masks.padded..][..masks.padded];
         let (none, row_bit) = (zero.splat_int(0), zero.splat_int(1 << (row % SPAN)));
         let (mut count, mut point_count) = (0, 0);
-        for at in (0..reach.padded).step_by(F::WIDTH) {
+        for at in (0..masks.padded).step_by(F::WIDTH) {
             let columns = zero.load_ints(&column_words[at..]);
             let in_row = zero.load_ints(&row_words[at..]) & row_bit;
             let chosen = !in_row.equals(none) & !columns.equals(none);
             columns.compress(chosen).store(&mut self.columns[count..]);
-            zero.load_ints(&reach.entries[at..]).compress(chosen).store(&mut self.entries[count..]);
-            zero.load(&reach.near[at..]).bits().compress(chosen).store(&mut self.near[count..]);
-            zero.load(&reach.far[at..]).bits().compress(chosen).store(&mut self.far[count..]);
+            zero.load_ints(&masks.entries[at..]).compress(chosen).store(&mut self.entries[count..]);
+            zero.load(&masks.near[at..]).bits().compress(chosen).store(&mut self.near[count..]);
+            zero.load(&masks.far[at..]).bits().compress(chosen).store(&mut self.far[count..]);
             count += chosen.to_bits().count_ones() as usize;
             point_count += (chosen.to_bits() & !lanes_from(points, at)).count_ones() as usize;
         }
@@ -188,11 +195,14 @@ impl Tiles<'_> {
         lights: impl Fn(usize) -> Lights<F>,
         lists: &mut TileLists,
     ) {
-        let (pool, mut counter) = (&mut lists.pool[..], lists.counter);
+        let pool = &mut lists.pool[..];
+        let mut counter = lists.counter;
         let lookups: &mut [[u32; 3]] = bytemuck::cast_slice_mut(&mut lists.lookup[self.first..]);
         let mut column_bit = lights(0).columns.splat(1);
         for (lookup, range) in lookups.iter_mut().zip(self.opaque) {
-            let (first, mut all, mut opaque) = (counter as u32, 0, 0);
+            let first = counter as u32;
+            let mut all = 0;
+            let mut opaque = 0;
             for vector in 0..vectors {
                 let Lights { columns, entries, near, far, spots } = lights(vector);
                 let listed = !(columns & column_bit).equals(columns.splat(0));

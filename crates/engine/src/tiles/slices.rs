@@ -16,7 +16,7 @@ pub struct Slices {
 }
 
 impl Slices {
-    /// How many there are.
+    /// The number of depth slices.
     pub const COUNT: usize = 15;
     /// Every slice's bit.
     pub const ALL: u16 = (1 << Self::COUNT) - 1;

@@ -7,19 +7,19 @@ use super::{Light, names::NameReader};
 /// The description of one field of [`Light`]. See [`Light::FIELDS`].
 #[derive(Debug, Clone, Copy)]
 pub struct Field {
-    /// Its place in [`Light::FIELDS`].
+    /// The field's index in [`Light::FIELDS`].
     pub index: usize,
-    /// Its name here.
+    /// The field's name, as [`Light`] spells it.
     pub name: &'static str,
-    /// Its names in SoulsFormats and Smithbox, where they differ by more than spelling.
+    /// The field's names in SoulsFormats and Smithbox, where they differ by more than spelling.
     pub older_names: &'static [&'static str],
-    /// Bytes from the start of a record with 64-bit name offsets.
+    /// The field's offset in a record with 64-bit name offsets, in bytes.
     pub offset: usize,
-    /// Bytes that it takes in such a record.
+    /// The field's size in a record with 64-bit name offsets, in bytes.
     pub size: usize,
-    /// Its unit, or nothing.
+    /// The field's unit; empty if it has none.
     pub unit: &'static str,
-    /// What it does.
+    /// What the field does.
     pub meaning: &'static str,
     pub(super) get: for<'a> fn(&'a Light) -> Value<'a>,
     pub(super) set: fn(&mut Light, Value<'_>) -> Option<()>,
@@ -31,12 +31,12 @@ impl Field {
         (self.get)(light)
     }
 
-    /// Sets this field of `light`; nothing if `value` is of another type or does not fit.
+    /// Sets this field of `light`. Returns `None` if `value` is of another type or does not fit.
     pub fn set(&self, light: &mut Light, value: Value<'_>) -> Option<()> {
         (self.set)(light, value)
     }
 
-    /// Gives `to` the value that `from` has.
+    /// Copies this field from the light `from` to the light `to`.
     pub fn copy(&self, from: &Light, to: &mut Light) {
         self.set(to, self.get(from));
     }
@@ -110,10 +110,10 @@ pub enum LightKind {
 }
 
 impl LightKind {
-    /// All three.
+    /// Every type of light.
     pub const ALL: [Self; 3] = [Self::Point, Self::Spot, Self::Directional];
 
-    /// `point`, `spot` or `directional`.
+    /// The type's name: `point`, `spot` or `directional`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Point => "point",
@@ -128,12 +128,12 @@ impl LightKind {
 pub struct Flag(pub u8);
 
 impl Flag {
-    /// The byte 0.
+    /// A switch that is off: the byte 0.
     pub const OFF: Self = Self(0);
-    /// The byte 1.
+    /// A switch that is on: the byte 1.
     pub const ON: Self = Self(1);
 
-    /// Whether the byte is anything but 0.
+    /// Whether the switch is on, as it is for any byte but 0.
     pub fn is_set(self) -> bool {
         self.0 != 0
     }
@@ -150,7 +150,10 @@ pub(super) trait Stored: Sized {
 
 /// Implements [`Stored`] for a type that any `$size` bytes are a value of.
 macro_rules! stored {
-    ($type:ty, $size:expr, |$bytes:ident| $read:expr, |$this:ident| $write:expr, $variant:ident($value:expr)) => {
+    (
+        $type:ty, $size:expr, |$bytes:ident| $read:expr, |$this:ident| $write:expr,
+        $variant:ident($value:expr)
+    ) => {
         impl Stored for $type {
             const SIZE: usize = $size;
 

@@ -5,22 +5,22 @@ use super::light::{NAME_AT, TEXTURE_NAME_AT};
 /// A record in the widest layout, which every other is read through.
 pub(super) type Record = [u8; 0xF0];
 
-/// A bank version that is known.
+/// A known version of the light bank format.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Version(u32);
 
 impl Version {
-    /// Sekiro's.
+    /// The version of Sekiro's banks.
     pub const SEKIRO: Self = Self(16);
-    /// Elden Ring's and Armored Core VI's.
+    /// The version of Elden Ring's and Armored Core VI's banks.
     pub const ELDEN_RING: Self = Self(18);
 
-    /// Version 1, 2, 5, 6, 15, 16, 18 or 19.
+    /// The version with this `number`, or `None` unless it is 1, 2, 5, 6, 15, 16, 18 or 19.
     pub fn new(number: u32) -> Option<Self> {
         matches!(number, 1 | 2 | 5 | 6 | 15 | 16 | 18 | 19).then_some(Self(number))
     }
 
-    /// The number in the header.
+    /// The version's number, as a bank's header holds it.
     pub fn number(self) -> u32 {
         self.0
     }
@@ -48,13 +48,13 @@ impl Version {
 /// The form of a bank's records. Its header gives this apart from its version.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Layout {
-    /// 192 bytes: as `Short`, with 32-bit name offsets.
+    /// 192 bytes: the fields up to the view distance, with 32-bit name offsets.
     Narrow = 0xC0,
-    /// 200 bytes: up to the view distance.
+    /// 200 bytes: the fields up to the view distance.
     Short = 0xC8,
-    /// 232 bytes.
+    /// 232 bytes: every field that Sekiro and Elden Ring read.
     Standard = 0xE8,
-    /// 240 bytes: two more words, which no game reads.
+    /// 240 bytes: every field, with two last words that no game reads.
     Extended = 0xF0,
 }
 
@@ -64,12 +64,12 @@ impl Layout {
         self as usize
     }
 
-    /// Whether its records are long enough for `field`.
+    /// Whether records of this layout are long enough for `field`.
     pub fn holds(self, field: &super::Field) -> bool {
         self.offset_of(field.offset) < self.record_size()
     }
 
-    /// The layout whose records have `size` bytes.
+    /// The layout whose records have `size` bytes, or `None` if there is none.
     pub fn with_record_size(size: usize) -> Option<Self> {
         let all = [Self::Narrow, Self::Short, Self::Standard, Self::Extended];
         all.into_iter().find(|layout| layout.record_size() == size)

@@ -203,7 +203,7 @@ declare_light! {
 }
 
 impl Light {
-    /// Its record in the widest layout, with 0 for the offsets of its names.
+    /// The light's record in the widest layout, with 0 for the offsets of its names.
     pub fn fixed_bytes(&self) -> Record {
         self.encode(&mut std::iter::repeat(0))
     }
@@ -235,7 +235,8 @@ impl Light {
 }
 
 const _: () = {
-    let (mut index, mut end) = (0, 0);
+    let mut index = 0;
+    let mut end = 0;
     while index < Light::FIELDS.len() {
         assert!(Light::FIELDS[index].offset == end, "fields must leave no gap and not overlap");
         end += Light::FIELDS[index].size;

@@ -24,7 +24,7 @@ use names::{NameBlock, NameReader};
 
 /// The most lights that a bank may hold. All of Elden Ring has 11,229.
 pub const MAX_LIGHTS: usize = 1_000_000;
-/// The longest name, in UTF-16 units.
+/// The longest name that a light may have, in UTF-16 units.
 pub const MAX_NAME_LENGTH: usize = 1024;
 
 const HEADER_SIZE: usize = 0x3C;
@@ -40,7 +40,7 @@ pub struct Leftovers(pub Vec<u8>);
 pub struct Bank {
     /// Which game's bank this is.
     pub version: Version,
-    /// The size of its records. Fields past their end are read as zero and not written.
+    /// The size of the bank's records. Fields past their end are read as zero and not written.
     pub layout: Layout,
     /// The lights, in file order.
     pub lights: Vec<Light>,
@@ -53,7 +53,8 @@ pub struct Bank {
 impl Bank {
     /// A bank in the layout that the games give `version`.
     pub fn new(version: Version, lights: Vec<Light>) -> Self {
-        let (header, names) = Default::default();
+        let header = Header::default();
+        let names = NameBlock::default();
         Self { version, layout: version.usual_layout(), lights, header, names }
     }
 
@@ -108,7 +109,7 @@ impl Bank {
         first_error.map_or(Ok(Self { version, layout, lights, header, names: names.finish() }), Err)
     }
 
-    /// The unpacked file.
+    /// The bytes of the bank's unpacked file.
     ///
     /// The name block stays as it was read while every name still fits its place there. Otherwise
     /// it is laid out anew, as the games' own tools do.
@@ -134,6 +135,13 @@ impl Bank {
         Ok(bytes)
     }
 
+    /// Whether two banks have one version and [the same](Light::same) lights. Padding may differ.
+    pub fn same_lights(&self, other: &Self) -> bool {
+        (self.version, self.layout, self.lights.len())
+            == (other.version, other.layout, other.lights.len())
+            && self.lights.iter().zip(&other.lights).all(|(a, b)| a.same(b))
+    }
+
     /// The fields that this bank's records hold, in file order.
     pub fn fields(&self) -> impl Iterator<Item = &'static Field> + use<> {
         let layout = self.layout;
@@ -149,9 +157,11 @@ impl Bank {
         Light::decode(&self.layout.widen(&stored), &mut NameReader::new(&[0, 0], 1), |_, _| ())
     }
 
-    /// What its file holds that no field does; nothing if a new bank would be written just so.
+    /// The bytes of the bank's file that no field holds, or `None` if a new bank with the same
+    /// lights would be written identically.
     pub fn leftovers(&self) -> Option<Leftovers> {
-        let (names, plain) = (self.names.updated(&self.lights).ok()?, NameBlock::default());
+        let names = self.names.updated(&self.lights).ok()?;
+        let plain = NameBlock::default();
         let mut header = self.header;
         header[..4].fill(0);
         header[5] = 0;
@@ -165,16 +175,15 @@ impl Bank {
         Some(Leftovers(words.chain(names.bytes.iter().copied()).collect()))
     }
 
-    /// Takes back what [`Bank::leftovers`] gave, even if the lights have changed since. Nothing if
-    /// it is damaged.
+    /// Restores what [`Bank::leftovers`] gave, even if the lights have changed since. Returns
+    /// `None` if the leftovers are damaged.
     pub fn set_leftovers(&mut self, Leftovers(bytes): &Leftovers) -> Option<()> {
         let (header, rest) = bytes.split_at_checked(HEADER_SIZE)?;
         let header = bytemuck::pod_read_unaligned::<Header>(header);
         let (offsets, names) = rest.split_at_checked(4 * header[2] as usize)?;
-        (self.header, self.names) = (
-            header,
-            NameBlock { bytes: names.to_vec(), offsets: bytemuck::pod_collect_to_vec(offsets) },
-        );
+        self.header = header;
+        self.names =
+            NameBlock { bytes: names.to_vec(), offsets: bytemuck::pod_collect_to_vec(offsets) };
         Some(())
     }
 }

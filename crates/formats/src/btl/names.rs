@@ -60,8 +60,8 @@ pub(super) struct NameReader<'a> {
 
 impl<'a> NameReader<'a> {
     pub fn new(block: &'a [u8], light_count: usize) -> Self {
-        let (offsets, text) =
-            (Vec::with_capacity(2 * light_count), "\0".repeat(3 * MAX_NAME_LENGTH));
+        let offsets = Vec::with_capacity(2 * light_count);
+        let text = "\0".repeat(3 * MAX_NAME_LENGTH);
         Self { block, offsets, units: Vec::new(), text }
     }
 

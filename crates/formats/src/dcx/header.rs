@@ -25,7 +25,7 @@ pub enum Codec {
 }
 
 impl Codec {
-    /// The four letters that name it in a header.
+    /// The four letters that name the codec in a header.
     pub const fn tag(self) -> &'static str {
         match self {
             Self::Deflate => "DFLT",
@@ -84,7 +84,7 @@ impl Header {
         self.codec
     }
 
-    /// Bytes that the payload is declared to unpack to.
+    /// How many bytes the payload is declared to unpack to.
     pub fn unpacked_size(&self) -> usize {
         self.word(UNPACKED_SIZE_AT)
     }

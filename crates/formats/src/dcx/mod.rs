@@ -9,6 +9,7 @@
 //! ```
 
 mod header;
+#[cfg(feature = "kraken")]
 mod oodle;
 
 use std::{io::Read, ops::Range};
@@ -20,8 +21,8 @@ pub use header::{Codec, Header};
 /// The games pad a file with zeros to a multiple of 16 bytes.
 const MAX_PADDING: usize = 15;
 
-/// The contents of `source` if it is a DCX of at most `limit` unpacked bytes, and otherwise itself,
-/// within the same limit.
+/// The contents of `source` if it is a DCX, and otherwise `source` itself. Either is refused if it
+/// has more than `limit` bytes.
 ///
 /// A `KRAK` file is not unpacked now, but block by block as it is read.
 pub fn unwrap(source: Box<dyn Source>, limit: usize) -> Result<Box<dyn Source>> {
@@ -35,8 +36,10 @@ pub fn unwrap(source: Box<dyn Source>, limit: usize) -> Result<Box<dyn Source>> 
     if !Dcx::matches(&source.start(4)?) {
         return Ok(source);
     }
-    let frame = Frame::of(&*source)?;
-    if frame.header.codec() == Codec::Oodle {
+    #[cfg(feature = "kraken")]
+    if let frame = Frame::of(&*source)?
+        && frame.header.codec() == Codec::Oodle
+    {
         let stream = oodle::Stream::new(source, frame.payload.clone(), frame.size_within(limit)?);
         return Ok(Box::new(stream.map_err(|error| frame.explain(error))?));
     }
@@ -101,7 +104,7 @@ impl<'a> Dcx<'a> {
         bytes.starts_with(b"DCX\0") || bytes.starts_with(b"DCP\0")
     }
 
-    /// Checks the header, and that only padding follows the payload.
+    /// Checks a DCX file's header, and that only padding follows its payload.
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
         Ok(Self { frame: Frame::of(&bytes)?, bytes })
     }
@@ -111,25 +114,29 @@ impl<'a> Dcx<'a> {
         self.frame.header
     }
 
-    /// The contents. A file that declares more than `limit` bytes is refused unread.
+    /// The file's unpacked contents. One that declares more than `limit` bytes is refused unread,
+    /// as is one whose codec needs a feature that is off: `kraken` or `zstd`.
     ///
-    /// The Oodle decoder panics on some corrupt input, so it runs inside [`contain`](crate::contain).
+    /// The Oodle decoder panics on some corrupt input, so it runs inside
+    /// [`contain`](crate::contain).
     pub fn unpack(&self, limit: usize) -> Result<Vec<u8>> {
-        let (size, payload) =
-            (self.frame.size_within(limit)?, &self.bytes[self.frame.payload.clone()]);
+        let size = self.frame.size_within(limit)?;
+        let payload = &self.bytes[self.frame.payload.clone()];
         let unpacked = match self.header().codec() {
-            Codec::Deflate => self.drain(flate2::bufread::ZlibDecoder::new(payload)),
+            Codec::Deflate => self.drain(flate2::bufread::ZlibDecoder::new(payload), size),
+            #[cfg(feature = "kraken")]
             Codec::Oodle => oodle::Stream::new(&self.bytes, self.frame.payload.clone(), size)
                 .and_then(|stream| {
                     let mut unpacked = Vec::new();
                     stream.read_within(0..size, &mut unpacked)?;
                     Ok(unpacked)
                 }),
+            #[cfg(feature = "zstd")]
             Codec::Zstandard => ruzstd::decoding::StreamingDecoder::new(payload)
                 .map_err(|error| self.corrupt(error))
                 .and_then(|mut decoder| {
-                    let (unpacked, frame) =
-                        (self.drain(&mut decoder)?, decoder.into_frame_decoder());
+                    let unpacked = self.drain(&mut decoder, size)?;
+                    let frame = decoder.into_frame_decoder();
                     // The decoder works the checksum out, but does not compare it.
                     match frame.get_checksum_from_data() {
                         stored @ Some(_) if stored != frame.get_calculated_checksum() => {
@@ -138,13 +145,18 @@ impl<'a> Dcx<'a> {
                         _ => Ok(unpacked),
                     }
                 }),
+            #[cfg(not(feature = "kraken"))]
+            Codec::Oodle => return Err(Error::needs_feature("DCX payload", HEADER_SIZE, "kraken")),
+            #[cfg(not(feature = "zstd"))]
+            Codec::Zstandard => {
+                return Err(Error::needs_feature("DCX payload", HEADER_SIZE, "zstd"));
+            }
         };
         unpacked.map_err(|error| self.frame.explain(error))
     }
 
     /// Memory grows with what the stream really holds, not with what the header claims.
-    fn drain(&self, decoder: impl Read) -> Result<Vec<u8>> {
-        let size = self.header().unpacked_size();
+    fn drain(&self, decoder: impl Read, size: usize) -> Result<Vec<u8>> {
         let mut unpacked = Vec::with_capacity(size.min(self.bytes.len() * 16) + 1);
         let read = decoder.take(size as u64 + 1).read_to_end(&mut unpacked);
         let problem = match read.map_err(|error| self.corrupt(error))? {

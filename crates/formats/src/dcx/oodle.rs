@@ -43,11 +43,13 @@ impl<S: Deref<Target: Source> + Send + Sync> Stream<S> {
         let mut runs: Vec<Run> = Vec::new();
         let mut walk = Walk { source: &*source, rest: payload, size, scratch: Vec::new() };
         for start in (0..size).step_by(BLOCK_SIZE) {
-            let (first_byte, end) = (walk.rest.start, size.min(start + BLOCK_SIZE));
+            let first_byte = walk.rest.start;
+            let end = size.min(start + BLOCK_SIZE);
             let restarts = walk.block(end - start)?;
             match runs.last_mut() {
                 Some(run) if !restarts => {
-                    (run.packed.end, run.unpacked.end) = (walk.rest.start, end)
+                    run.packed.end = walk.rest.start;
+                    run.unpacked.end = end;
                 }
                 _ => runs.push(Run {
                     packed: first_byte..walk.rest.start,
@@ -84,7 +86,8 @@ impl<S: Deref<Target: Source> + Send + Sync> Stream<S> {
         let mut walk =
             Walk { source: &*self.source, rest: packed.clone(), size: 0, scratch: Vec::new() };
         let [.., flags, decoder] = walk.big_endian(2).ok()?.to_be_bytes();
-        let (block, chunk) = (walk.big_endian(3).ok()?, walk.big_endian(3).ok()?);
+        let block = walk.big_endian(3).ok()?;
+        let chunk = walk.big_endian(3).ok()?;
         // Only a chunk with matches, which its top bit marks, gives its length here.
         let length = 3 + (chunk & 0x7FFFF);
         let is_plain = flags & STORED == 0 && decoder == KRAKEN && block < 0x3FFFF;
@@ -99,7 +102,7 @@ impl<S: Deref<Target: Source> + Send + Sync> Stream<S> {
     }
 }
 
-/// Nothing unless `packed` unpacks to fill `output`.
+/// `None` unless `packed` unpacks to fill `output`.
 fn extract(packed: &[u8], output: &mut [u8]) -> Option<()> {
     thread_local! {
         /// An extractor takes about as long to make as a block to decode.
@@ -120,15 +123,6 @@ impl<S: Deref<Target: Source> + Send + Sync> Source for Stream<S> {
         range: Range<usize>,
         scratch: &'a mut Vec<u8>,
     ) -> Result<&'a [u8]> {
-        self.read_parts(range.clone(), &[range], scratch)
-    }
-
-    fn read_parts<'a>(
-        &'a self,
-        range: Range<usize>,
-        wanted: &[Range<usize>],
-        scratch: &'a mut Vec<u8>,
-    ) -> Result<&'a [u8]> {
         if range.is_empty() {
             return Ok(&[]);
         }
@@ -139,7 +133,8 @@ impl<S: Deref<Target: Source> + Send + Sync> Source for Stream<S> {
         }
         let runs = &self.runs[self.runs.partition_point(|run| run.unpacked.end <= range.start)..];
         let runs = &runs[..runs.partition_point(|run| run.unpacked.start < range.end)];
-        let (start, end) = (runs[0].unpacked.start, runs[runs.len() - 1].unpacked.end);
+        let start = runs[0].unpacked.start;
+        let end = runs[runs.len() - 1].unpacked.end;
         let within = range.start - start..range.end - start;
         if let [run] = runs
             && range.len() < self.size()
@@ -156,13 +151,7 @@ impl<S: Deref<Target: Source> + Send + Sync> Source for Stream<S> {
         let mut rest = scratch.as_mut_slice();
         let jobs =
             runs.iter().filter_map(|run| Some((run, rest.split_off_mut(..run.unpacked.len())?)));
-        let mut jobs: Vec<(&Run, &mut [u8])> = jobs
-            .filter(|(run, _)| {
-                wanted
-                    .iter()
-                    .any(|part| part.start < run.unpacked.end && run.unpacked.start < part.end)
-            })
-            .collect();
+        let mut jobs: Vec<(&Run, &mut [u8])> = jobs.collect();
         let failure = match &mut jobs[..] {
             [(run, output)] => self.decode(run, output).err(),
             jobs => {

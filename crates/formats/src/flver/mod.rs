@@ -2,8 +2,6 @@
 
 mod vertices;
 
-use std::ops::Range;
-
 use crate::{
     Result, Text,
     bytes::{Bytes, Record},
@@ -11,7 +9,7 @@ use crate::{
 pub use vertices::Vertices;
 
 const MAGIC: &[u8] = b"FLVER\0L\0";
-/// The bytes that [`Flver::bounds`] needs.
+/// The size of a FLVER's header, in bytes: all that [`Flver::bounds`] needs.
 pub const HEADER_SIZE: usize = 0x80;
 /// Meshes may share buffers, but may not unpack to more than this many times the file.
 const MAX_GROWTH: usize = 16;
@@ -21,24 +19,24 @@ const NOT_THE_FULL_SET: u32 = 0x8700_0000;
 /// A model's use of a material.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Material<'a> {
-    /// Its own name.
+    /// The model's own name for the material.
     pub name: Text<'a>,
-    /// The path of its definition, ending in `.mtd` or `.matxml`.
+    /// The path of the material's definition, ending in `.mtd` or `.matxml`.
     pub definition: Text<'a>,
-    /// Its texture bindings, whose paths are usually empty.
+    /// The model's texture bindings for the material, whose paths are usually empty.
     pub textures: Vec<crate::material::TextureSlot<'a>>,
 }
 
 /// A bone. Its matrix is its parent's times T × Ry × Rz × Rx × S.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Node {
-    /// Metres.
+    /// The node's position in its parent's frame, in metres.
     pub translation: [f32; 3],
-    /// Radians about X, Y and Z.
+    /// The node's rotation about X, Y and Z, in radians.
     pub rotation: [f32; 3],
-    /// Along its own axes.
+    /// The factors along the node's own X, Y and Z.
     pub scale: [f32; 3],
-    /// Another node. No node is its own ancestor.
+    /// An index into [`Flver::nodes`], or `None` for a root. No node is its own ancestor.
     pub parent: Option<usize>,
 }
 
@@ -47,22 +45,23 @@ pub struct Node {
 pub struct Mesh {
     /// An index into [`Flver::materials`].
     pub material: usize,
-    /// Whether its back faces are drawn.
+    /// Whether the mesh's back faces are drawn.
     pub two_sided: bool,
-    /// Counter-clockwise from the front. Each index has a vertex.
+    /// Each triangle's vertex indices, counter-clockwise from the front. All are in range.
     pub triangles: Vec<[u32; 3]>,
-    /// Its vertices.
+    /// The mesh's vertices.
     pub vertices: Vertices,
 }
 
-/// A model.
+/// A model (FLVER2). Its frame is left-handed, +Y up, in metres.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Flver<'a> {
-    /// The least and the greatest corner of a box round its posed vertices.
+    /// The least and the greatest corner of a box round the posed vertices, in the model's frame,
+    /// in metres.
     pub bounds: [[f32; 3]; 2],
-    /// Its materials.
+    /// The materials that the model's meshes use.
     pub materials: Vec<Material<'a>>,
-    /// Its nodes.
+    /// The model's bones. A parent may come after its child.
     pub nodes: Vec<Node>,
     /// The meshes that are drawn up close.
     pub meshes: Vec<Mesh>,
@@ -85,37 +84,13 @@ impl<'a> Flver<'a> {
         bytes.starts_with(&MAGIC[..6])
     }
 
-    /// A model's [`bounds`](Flver::bounds), from its header alone.
+    /// The least and the greatest corner of a model's box, in metres, read from the first
+    /// [`HEADER_SIZE`] bytes of its file.
     pub fn bounds(start: &[u8]) -> Result<[[f32; 3]; 2]> {
         Ok(Bytes { all: start, format: "FLVER" }.header(MAGIC, HEADER_SIZE)?.get(0x28))
     }
 
-    /// Where a model's vertices and indices begin, from its header alone. Its tables come before.
-    pub fn data_offset(start: &[u8]) -> Result<usize> {
-        Ok(Bytes { all: start, format: "FLVER" }.header(MAGIC, HEADER_SIZE)?.word(0x0C))
-    }
-
-    /// From a model's `tables`, the ranges of its bytes that [`Flver::parse`] may read. They leave
-    /// out the lower levels of detail and the copies for motion blur, which can be half of it.
-    pub fn parts_read(tables: &[u8]) -> Result<Vec<Range<usize>>> {
-        let file = Bytes { all: tables, format: "FLVER" };
-        let header = file.header(MAGIC, HEADER_SIZE)?;
-        let ([.., face_sets, buffers, _, _], data) =
-            (read_tables(file, header)?, header.word(0x0C));
-        let part = |offset: usize, size: usize| data + offset..(data + offset).saturating_add(size);
-        let indices = face_sets
-            .iter()
-            .filter(|set| is_full(set))
-            .map(|set| part(set.word(0x0C), index_bits(header, *set) / 8 * set.word(8)));
-        let vertices = buffers.iter().map(|it| part(it.word(0x1C), it.word(8) * it.word(0x0C)));
-        Ok([0..data, part(header.word(0x10), usize::MAX)]
-            .into_iter()
-            .chain(indices)
-            .chain(vertices)
-            .collect())
-    }
-
-    /// Reads a model.
+    /// Reads an unpacked model.
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
         let file = Bytes { all: bytes, format: "FLVER" };
         let header = file.header(MAGIC, HEADER_SIZE)?;
@@ -144,7 +119,8 @@ impl<'a> Flver<'a> {
             })
         };
         let material = |record: &Record<'a>| {
-            let (count, first) = (record.word(0x08), record.word(0x0C));
+            let count = record.word(0x08);
+            let first = record.word(0x0C);
             let own = textures
                 .get(first..first + count)
                 .filter(|own| own.len() <= 256)
@@ -196,20 +172,13 @@ fn read_tables<'a>(file: Bytes<'a>, header: Record<'a>) -> Result<[Vec<Record<'a
         (0x54, 16),
         (0x58, 32),
     ];
-    let (mut tables, mut at) = (<[Vec<_>; 8]>::default(), HEADER_SIZE);
+    let mut tables = <[Vec<_>; 8]>::default();
+    let mut at = HEADER_SIZE;
     for (table, (count_at, size)) in tables.iter_mut().zip(shapes) {
         table.extend(file.table(at, header.word(count_at), size)?);
         at += table.len() * size;
     }
     Ok(tables)
-}
-
-fn is_full(face_set: &Record<'_>) -> bool {
-    face_set.get::<u32>(0) & NOT_THE_FULL_SET == 0
-}
-
-fn index_bits(header: Record<'_>, face_set: Record<'_>) -> usize {
-    Some(face_set.word(0x18)).filter(|&bits| bits != 0).unwrap_or(header.bytes[0x48].into())
 }
 
 fn read_nodes(file: Bytes<'_>, records: &[Record<'_>]) -> Result<Vec<Node>> {
@@ -239,7 +208,10 @@ fn read_nodes(file: Bytes<'_>, records: &[Record<'_>]) -> Result<Vec<Node>> {
                         format!("the parents of node {at} form a cycle"),
                     ));
                 }
-                Some(walk) => (*walk, next) = (start, nodes[at].parent),
+                Some(walk) => {
+                    *walk = start;
+                    next = nodes[at].parent;
+                }
             }
         }
     }
@@ -276,14 +248,18 @@ impl<'a> Tables<'a> {
         Ok(data.bytes)
     }
 
-    /// Nothing for a mesh that is only a distant stand-in.
+    /// `None` for a mesh that has only lower levels of detail.
     fn mesh(&mut self, mesh: Record<'a>) -> Result<Option<Mesh>> {
         let sets = self.listed(mesh, 0x24, &self.face_sets, "face set")?;
-        let Some(set) = sets.into_iter().find(is_full) else {
+        let Some(set) = sets.into_iter().find(|set| set.get::<u32>(0) & NOT_THE_FULL_SET == 0)
+        else {
             return Ok(None);
         };
         let vertices = self.vertices(mesh)?;
-        let bits = index_bits(self.header, set);
+        let bits = match set.word(0x18) {
+            0 => self.header.bytes[0x48].into(),
+            bits => bits,
+        };
         let indices: Vec<u32> = match bits {
             16 => self
                 .data(set.word(0x0C), 2 * set.word(8))?

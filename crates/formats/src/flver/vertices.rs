@@ -9,18 +9,20 @@ const UV: usize = 5;
 const TANGENT: usize = 6;
 const UV_STEPS: f32 = 2048.0;
 
-/// Each array but `positions` may be empty, and is otherwise as long as that.
+/// A mesh's vertices. Each array but `positions` is either empty or as long as `positions`.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Vertices {
-    /// In the space of each one's node.
+    /// Each vertex's position in the frame of its node, in metres.
     pub positions: Vec<[f32; 3]>,
-    /// In the same space.
+    /// Each vertex's normal, in the frame of its node.
     pub normals: Vec<[f32; 3]>,
-    /// The first set.
+    /// The first set of texture coordinates.
     pub uvs: Vec<[f32; 2]>,
-    /// XYZ runs along rising V, and normal × that × W along rising U.
+    /// Each vertex's tangent, in the frame of its node. XYZ runs along rising V, and cross(normal,
+    /// XYZ) × W along rising U.
     pub tangents: Vec<[f32; 4]>,
-    /// Each one's node; none if they are in the model's space. One that is no node means the same.
+    /// Each vertex's index into the model's nodes. A vertex is in the model's own frame if this is
+    /// empty, or if its index is out of range.
     pub nodes: Vec<i32>,
 }
 
@@ -32,7 +34,7 @@ struct Column<'a> {
 }
 
 impl Column<'_> {
-    /// Nothing if a `T` does not fit in a vertex there.
+    /// `None` if a `T` does not fit in a vertex there.
     fn read<T: bytemuck::AnyBitPattern, V>(&self, convert: impl Fn(T) -> V) -> Option<Vec<V>> {
         let field = self.offset..self.offset + size_of::<T>();
         (field.end <= self.stride).then(|| {
@@ -78,10 +80,14 @@ impl Column<'_> {
 
 impl<'a> Tables<'a> {
     pub(super) fn vertices(&mut self, mesh: Record<'a>) -> Result<Vertices> {
-        let (file, mut vertices, mut count) = (self.file, Vertices::default(), None);
-        let (is_posed, default_node) = (mesh.bytes[0] == 0, mesh.get::<i32>(0x10));
+        let file = self.file;
+        let mut vertices = Vertices::default();
+        let mut count = None;
+        let is_posed = mesh.bytes[0] == 0;
+        let default_node = mesh.get::<i32>(0x10);
         for buffer in self.listed(mesh, 0x2C, &self.buffers, "vertex buffer")? {
-            let (stride, own_count) = (buffer.word(8), buffer.word(0x0C));
+            let stride = buffer.word(8);
+            let own_count = buffer.word(0x0C);
             if *count.get_or_insert(own_count) != own_count || stride == 0 {
                 return Err(file.fault(
                     buffer.at + 8,
@@ -100,8 +106,8 @@ impl<'a> Tables<'a> {
             let data = self.data(buffer.word(0x1C), stride * own_count)?;
             // Of a semantic that repeats, the first is the one wanted.
             for member in file.table(layout.word(0x0C), layout.word(0).min(64), 20)? {
-                let (column, code) =
-                    (Column { data, stride, offset: member.word(4) }, member.word(8));
+                let column = Column { data, stride, offset: member.word(4) };
+                let code = member.word(8);
                 match member.word(12) {
                     POSITION if vertices.positions.is_empty() => {
                         let positions =

@@ -22,7 +22,9 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Definition<'_>> {
     let next_names = records.clone().skip(1).chain(samplers.clone()).map(|record| record.long(0));
     let mut parameters = Vec::with_capacity(records.len());
     for (record, next) in records.zip(next_names.chain([header.long(0x08)])) {
-        let (name, at, code) = (file.utf16(record.long(0))?, record.long(0x08), record.word(0x14));
+        let name = file.utf16(record.long(0))?;
+        let at = record.long(0x08);
+        let code = record.word(0x14);
         let declared = match code {
             0 => 1,
             4 | 5 => code - 3,
@@ -45,10 +47,15 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Definition<'_>> {
 
     let mut textures = Vec::with_capacity(samplers.len());
     for record in samplers {
-        let (name, path) = (file.utf16(record.long(0))?, file.utf16(record.long(0x08))?);
+        let name = file.utf16(record.long(0))?;
+        let path = file.utf16(record.long(0x08))?;
         textures.push(TextureSlot { name, path, scale: Some(record.get(0x14)) });
     }
-    let (shader, description) = (file.utf16(header.long(0x08))?, file.utf16(header.long(0x10))?);
-    let untidy = matches!(description, Text::Utf16(units) if header.long(0x10) + 2 * units.len() + 2 < bytes.len());
+    let shader = file.utf16(header.long(0x08))?;
+    let description = file.utf16(header.long(0x10))?;
+    let untidy = match description {
+        Text::Utf16(units) => header.long(0x10) + 2 * units.len() + 2 < bytes.len(),
+        _ => false,
+    };
     Ok(Definition { format: Format::Matbin, shader, description, parameters, textures, untidy })
 }

@@ -5,40 +5,44 @@ mod mtd;
 
 use crate::{Result, Text, file_stem};
 
+/// The `g_BlendMode` of a material that is blended over what lies behind it.
+const ALPHA_BLENDED: i32 = 2;
+
 /// Which format a definition came in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
-    /// Sekiro's, and that of older games.
+    /// MTD, the format of Sekiro and older games.
     Mtd,
-    /// Elden Ring's.
+    /// MATBIN, the format of Elden Ring.
     Matbin,
 }
 
 /// A material's authored values, borrowed from its file.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Definition<'a> {
-    /// Its format.
+    /// The file format that the definition came in.
     pub format: Format,
-    /// The path of its shader, ending in `.spx`.
+    /// The path of the material's shader, ending in `.spx`.
     pub shader: Text<'a>,
     /// An MTD's description, or the path of a MATBIN's source.
     pub description: Text<'a>,
-    /// In file order.
+    /// The material's named values, in file order.
     pub parameters: Vec<Parameter<'a>>,
-    /// In file order.
+    /// The material's texture slots, in file order.
     pub textures: Vec<TextureSlot<'a>>,
-    /// Whether it has an MTD's overstated lengths or a MATBIN's stale tail. Neither does harm.
+    /// Whether the file has an MTD's overstated lengths or a MATBIN's stale tail. Neither does
+    /// harm.
     pub untidy: bool,
 }
 
-/// A named value.
+/// A named value of a material.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Parameter<'a> {
-    /// Its name.
+    /// The parameter's name, such as `g_AlphaRef`.
     pub name: Text<'a>,
-    /// Its value, as far as the file holds it.
+    /// The parameter's value, as far as the file holds it.
     pub value: Value,
-    /// How many numbers its type has. One shipped value holds fewer.
+    /// How many numbers the parameter's type has. One shipped value holds fewer.
     pub declared: u8,
 }
 
@@ -49,7 +53,8 @@ pub struct TextureSlot<'a> {
     pub name: Text<'a>,
     /// The texture's path, often empty.
     pub path: Text<'a>,
-    /// Repeats along U and V, where (0, 0) means unset. Some MTD slots have none.
+    /// Repeats along U and V, where (0, 0) means unset. `None` for an MTD slot that stores no
+    /// scale.
     pub scale: Option<[f32; 2]>,
 }
 
@@ -91,17 +96,17 @@ pub enum Value {
 }
 
 impl Value {
-    /// Up to five floats.
+    /// A value of the first five of `numbers`, as floats.
     pub fn floats(numbers: &[f32]) -> Self {
         Self::Floats(numbers.iter().copied().collect())
     }
 
-    /// Up to five integers.
+    /// A value of the first five of `numbers`, as integers.
     pub fn ints(numbers: &[i32]) -> Self {
         Self::Ints(numbers.iter().copied().collect())
     }
 
-    /// How many numbers it has.
+    /// How many numbers the value has. A switch has one.
     #[inline]
     pub fn count(&self) -> usize {
         match self {
@@ -111,7 +116,7 @@ impl Value {
         }
     }
 
-    /// Its numbers as floats. A switch is 0 or 1.
+    /// The value's numbers as floats. A switch is 0 or 1.
     pub fn to_floats(self) -> Few<f32> {
         match self {
             Self::Bool(on) => [f32::from(on)].into_iter().collect(),
@@ -143,12 +148,12 @@ impl std::fmt::Display for Value {
 }
 
 impl<'a> Parameter<'a> {
-    /// A parameter that holds all of its value.
+    /// A parameter whose type has as many numbers as `value`.
     pub fn new(name: impl Into<Text<'a>>, value: Value) -> Self {
         Self { name: name.into(), value, declared: value.count() as u8 }
     }
 
-    /// Such as `bool`, `int2` or `float4`.
+    /// The name of the parameter's type, such as `bool`, `int2` or `float4`.
     #[inline]
     pub fn type_name(&self) -> &'static str {
         match (self.value, usize::from(self.declared).clamp(1, 5) - 1) {
@@ -160,10 +165,16 @@ impl<'a> Parameter<'a> {
 }
 
 impl<'a> Definition<'a> {
-    /// A definition with these parameters and nothing else.
+    /// A definition with `parameters`, and no shader, description or textures.
     pub fn new(format: Format, parameters: Vec<Parameter<'a>>) -> Self {
-        let (shader, description, textures) = Default::default();
-        Self { format, shader, description, parameters, textures, untidy: false }
+        Self {
+            format,
+            shader: Text::default(),
+            description: Text::default(),
+            parameters,
+            textures: Vec::new(),
+            untidy: false,
+        }
     }
 
     /// Whether `bytes` begin as an MTD or a MATBIN does.
@@ -177,18 +188,18 @@ impl<'a> Definition<'a> {
         if bytes.first() == Some(&0) { mtd::parse(bytes) } else { matbin::parse(bytes) }
     }
 
-    /// Its shader's name, such as `C[DetailBlend]`.
+    /// The name of the material's shader, such as `C[DetailBlend]`.
     pub fn family(&self) -> String {
         file_stem(&self.shader.decode()).to_owned()
     }
 
-    /// Whether the forward pass draws it, rather than the G-buffer.
+    /// Whether the material is drawn by the forward pass, rather than into the G-buffer.
     pub fn draws_forward(&self) -> bool {
         self.get("g_GX_ForwardRendering") == Some(Value::Bool(true))
-            || self.get("g_BlendMode") == Some(Value::ints(&[2]))
+            || self.get("g_BlendMode") == Some(Value::ints(&[ALPHA_BLENDED]))
     }
 
-    /// The value of the parameter called `name`.
+    /// The value of the parameter called `name`, or `None` if the material has no such parameter.
     pub fn get(&self, name: &str) -> Option<Value> {
         self.parameters
             .iter()

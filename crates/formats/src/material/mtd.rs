@@ -23,7 +23,8 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Definition<'_>> {
     stream.word()?;
     stream.mark(0x01)?;
     let data = stream.open(&[2], 0xA3)?;
-    let (shader, description) = (stream.string(0xA3)?, stream.string(0x03)?);
+    let shader = stream.string(0xA3)?;
+    let description = stream.string(0x03)?;
     stream.word()?;
     let lists = stream.open(&[3], 0xA3)?;
     stream.word()?;
@@ -89,7 +90,9 @@ impl<'a> Stream<'a> {
     fn open(&mut self, kinds: &[usize], mark: u8) -> Result<Block> {
         self.word()?;
         let declared_end = self.word()? + self.at;
-        let (at, kind, version) = (self.at, self.word()?, self.word()?);
+        let at = self.at;
+        let kind = self.word()?;
+        let version = self.word()?;
         let Some(index) = kinds.iter().position(|&known| known == kind) else {
             return Err(self
                 .file

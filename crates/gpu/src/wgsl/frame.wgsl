@@ -1,4 +1,4 @@
-// What every lighting program shares. A test checks these against their Rust twins.
+// What every lighting shader shares. A test checks these against their Rust twins.
 
 const TILE_SIZE: u32 = 32;
 const MAX_RECORDS: u32 = 1024;
@@ -52,7 +52,7 @@ struct Constants {
     counts: vec4u,
     size: vec2u,
     tile_grid: vec2u,
-    slope_per_pixel: vec2f,
+    pixel_step: vec2f,
     sample_offset: vec2f,
     depth_terms: vec2f,
     near: f32,
@@ -79,8 +79,8 @@ struct Constants {
 @group(0) @binding(1) var<storage> points: array<PointRecord>;
 @group(0) @binding(2) var<storage> spots: array<SpotRecord>;
 
-fn slopes_at(pixel: vec2f) -> vec2f {
-    return (pixel - vec2f(frame.size) / 2.0) * frame.slope_per_pixel;
+fn xy_at(pixel: vec2f) -> vec2f {
+    return (pixel - vec2f(frame.size) / 2.0) * frame.pixel_step;
 }
 
 fn view_depth(depth: f32) -> f32 {
@@ -88,7 +88,7 @@ fn view_depth(depth: f32) -> f32 {
 }
 
 fn view_position(pixel: vec2u, z: f32) -> vec3f {
-    return vec3f(slopes_at(vec2f(pixel) + frame.sample_offset), 1.0) * z;
+    return vec3f(xy_at(vec2f(pixel) + frame.sample_offset), 1.0) * z;
 }
 
 // 1 << the slice of a view depth.
@@ -104,7 +104,11 @@ fn lookup_index(light_set: u32, tile: vec2u) -> u32 {
     return (light_set * frame.tile_grid.y + tile.y) * frame.tile_grid.x + tile.x;
 }
 
-// Whether the organize program may give a record of this type bit 31.
+fn is_shadowed(light_type: f32) -> bool {
+    return light_type != 0.0;
+}
+
+// Whether the organize shader may give a record of this type bit 31.
 fn marks(light_type: f32) -> bool {
-    return frame.marks_shadowed != 0 || light_type == 0.0;
+    return frame.marks_shadowed != 0 || !is_shadowed(light_type);
 }

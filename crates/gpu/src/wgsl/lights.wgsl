@@ -6,7 +6,7 @@
 @group(0) @binding(6) var at_least: sampler_comparison;
 
 // The specular light does not yet have the surface's reflectance.
-struct Sum {
+struct LightSum {
     diffuse: vec3f,
     specular: vec3f,
 }
@@ -34,61 +34,70 @@ fn filter_taps(point: vec3f) -> f32 {
     var sum = 0.0;
     for (var tap = 0u; tap < 4; tap++) {
         let texel = point.xy * frame.atlas_size + vec2f(vec2u(tap & 1, tap >> 1)) - 0.5;
-        sum += textureSampleCompareLevel(atlas, at_least, texel * frame.atlas_texel, saturate(point.z));
+        sum += textureSampleCompareLevel(atlas, at_least, texel * frame.atlas_texel,
+            saturate(point.z));
     }
     return sum / 4.0;
 }
 
-fn reach(light: Source, position: vec3f) -> f32 {
-    return window(dot(light.position - position, light.position - position), light.inverse_radius_squared);
+fn range_factor(light: ShadingLight, position: vec3f) -> f32 {
+    let to_light = light.position - position;
+    return window(dot(to_light, to_light), light.inverse_radius_squared);
 }
 
-fn add(sum: ptr<function, Sum>, light: Source, surface: SurfacePoint, reached: f32, seen: f32) {
+// `reached` is the light's window times its cone, and `seen` is its shadow's factor.
+fn add_light(sum: ptr<function, LightSum>, light: ShadingLight, surface: SurfacePoint,
+    reached: f32, seen: f32) {
     let to_light = light.position - surface.position;
     let span = sqrt(max(dot(to_light, to_light), TINY));
-    let k = min(span * light.diffuse.w, MAX_K);
+    let k = min(span * light.inverse_source_radius, MAX_K);
     let n_dot_l = dot(surface.normal, to_light) / span;
     let l_dot_e = dot(to_light, surface.position) * surface.inverse_distance / span;
     let front = lambert(wrap(k), translucent_cosine(n_dot_l, surface.translucency)) * seen;
-    sum.diffuse += light.diffuse.rgb * (reached * attenuation(k) * (front + back_light(light, surface, l_dot_e)));
+    let back = back_light(light, surface, l_dot_e);
+    sum.diffuse += light.diffuse * (reached * attenuation(k) * (front + back));
     if any(light.specular != vec3f()) {
         sum.specular += light.specular * (reached * seen * specular(k, surface, n_dot_l, l_dot_e));
     }
 }
 
-fn point_source(at: u32) -> Source {
+fn point_light(at: u32) -> ShadingLight {
     let record = &points[at];
-    return Source(record.position, record.inverse_radius_squared, record.diffuse, record.specular.rgb, record.translucency.xy);
+    return ShadingLight(record.position, record.inverse_radius_squared, record.diffuse.rgb,
+        record.diffuse.w, record.specular.rgb, record.translucency.xy);
 }
 
-fn spot_source(at: u32) -> Source {
+fn spot_light(at: u32) -> ShadingLight {
     let record = &spots[at];
-    return Source(record.position, 1.0 / (record.range * record.range), record.diffuse, record.specular.rgb, record.translucency.xy);
+    return ShadingLight(record.position, 1.0 / (record.range * record.range), record.diffuse.rgb,
+        record.diffuse.w, record.specular.rgb, record.translucency.xy);
 }
 
-fn add_point(sum: ptr<function, Sum>, record: u32, surface: SurfacePoint, shadows: bool) {
-    let light = point_source(record);
-    let reached = reach(light, surface.position);
+fn add_point(sum: ptr<function, LightSum>, record: u32, surface: SurfacePoint, shadows: bool) {
+    let light = point_light(record);
+    let reached = range_factor(light, surface.position);
     if reached > 0.0 {
         var seen = 1.0;
-        if shadows && points[record].light_type > 0.0 {
-            seen = visibility(points[record].projection.w, filter_taps(locate(record, surface.position)));
+        if shadows && is_shadowed(points[record].light_type) {
+            let share_lit = filter_taps(locate(record, surface.position));
+            seen = visibility(points[record].projection.w, share_lit);
         }
-        add(sum, light, surface, reached, seen);
+        add_light(sum, light, surface, reached, seen);
     }
 }
 
-fn add_spot(sum: ptr<function, Sum>, record: u32, surface: SurfacePoint, shadows: bool) {
-    let light = spot_source(record);
+fn add_spot(sum: ptr<function, LightSum>, record: u32, surface: SurfacePoint, shadows: bool) {
+    let light = spot_light(record);
     let in_light = vec4f(surface.position, 1.0) * spots[record].view_to_light;
-    let reached = reach(light, surface.position) * cone(in_light);
+    let reached = range_factor(light, surface.position) * cone(in_light);
     if reached > 0.0 {
         var seen = 1.0;
-        if shadows && spots[record].light_type > 0.0 {
+        if shadows && is_shadowed(spots[record].light_type) {
             let region = spots[record].region;
             let projected = in_light.xyz / in_light.w;
-            seen = visibility(spots[record].shadow.x, filter_taps(vec3f(region.zw + region.xy * projected.xy, 1.0 - projected.z)));
+            let point = vec3f(region.zw + region.xy * projected.xy, 1.0 - projected.z);
+            seen = visibility(spots[record].shadow.x, filter_taps(point));
         }
-        add(sum, light, surface, reached, seen);
+        add_light(sum, light, surface, reached, seen);
     }
 }

@@ -1,6 +1,6 @@
 // What each pass over the meshes writes: the G-buffer, shadow casters' holes, and blended surfaces.
 
-// A program that may discard loses the early depth test, so opaque materials get one that cannot.
+// A shader that may discard loses the early depth test, so opaque materials get one that cannot.
 override ALPHA_TEST: bool = false;
 
 struct GBuffer {
@@ -10,7 +10,7 @@ struct GBuffer {
 }
 
 @fragment
-fn fill(pixel: Varyings, @builtin(front_facing) front: bool) -> GBuffer {
+fn fs_gbuffer(pixel: Varyings, @builtin(front_facing) front: bool) -> GBuffer {
     let surface = surface_at(pixel, front);
     if ALPHA_TEST && surface.albedo.a < material.cutoff {
         discard;
@@ -23,7 +23,7 @@ fn fill(pixel: Varyings, @builtin(front_facing) front: bool) -> GBuffer {
 }
 
 @fragment
-fn cut(pixel: Varyings) {
+fn fs_alpha_test(pixel: Varyings) {
     if albedo_at(pixel).a < material.cutoff {
         discard;
     }
@@ -31,11 +31,11 @@ fn cut(pixel: Varyings) {
 
 // Every entry that has this pixel's slice, with or without bit 31, and no shadows.
 @fragment
-fn forward(pixel: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+fn fs_forward(pixel: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let surface = surface_at(pixel, front);
     let point = surface_point(pixel.position, surface.normal, surface.gloss, material.translucency);
     let slice = slice_bit(pixel.position.z) << 16;
-    var sum = Sum();
+    var sum = LightSum();
     for (var light_set = 0u; light_set < 2; light_set++) {
         let found = lookup[lookup_index(light_set, vec2u(pixel.clip.xy) / TILE_SIZE)];
         let point_count = found.counts & 0xFFFF;
@@ -52,6 +52,7 @@ fn forward(pixel: Varyings, @builtin(front_facing) front: bool) -> @location(0) 
         }
     }
     let highlights = sum.specular * reflectance(surface.albedo.rgb, surface.metal);
-    let value = lit(surface.normal, surface.albedo.rgb, surface.metal, surface.emission, sum.diffuse, highlights);
+    let value = lit(surface.normal, surface.albedo.rgb, surface.metal, surface.emission,
+        sum.diffuse, highlights);
     return vec4f(value, saturate(surface.albedo.a));
 }

@@ -25,7 +25,8 @@ fn extent(light_set: u32, light: u32) -> Extent {
         let sphere = vec4f(points[at].position, points[at].radius);
         return Extent(sphere, sphere.z - sphere.w, sphere.z + sphere.w, points[at].light_type);
     }
-    return Extent(spots[at].cull_sphere, spots[at].min_depth, spots[at].max_depth, spots[at].light_type);
+    return Extent(spots[at].cull_sphere, spots[at].min_depth, spots[at].max_depth,
+        spots[at].light_type);
 }
 
 // How many of a word's 32 lights exist.
@@ -36,9 +37,10 @@ fn lights_in(light_set: u32, word: u32) -> u32 {
 
 // The planes at the start and the end of a column or row, each as (across, depth).
 fn sides(axis: u32, index: u32) -> mat2x2f {
-    let start = slopes_at(vec2f(f32(index * TILE_SIZE)))[axis];
-    let end = slopes_at(vec2f(f32((index + 1) * TILE_SIZE)))[axis];
-    return mat2x2f(normalize(vec2f(1.0, -start)), normalize(vec2f(1.0, -end))) * sign(frame.slope_per_pixel[axis]);
+    let start = xy_at(vec2f(f32(index * TILE_SIZE)))[axis];
+    let end = xy_at(vec2f(f32((index + 1) * TILE_SIZE)))[axis];
+    return mat2x2f(normalize(vec2f(1.0, -start)), normalize(vec2f(1.0, -end)))
+        * sign(frame.pixel_step[axis]);
 }
 
 fn reaches(light: Extent, axis: u32, planes: mat2x2f) -> bool {
@@ -52,7 +54,7 @@ fn line_start(light_set: u32, line: u32) -> u32 {
 }
 
 @compute @workgroup_size(WORDS)
-fn mark_lines(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) word: u32) {
+fn cs_mark_lines(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) word: u32) {
     let axis = u32(group.x >= frame.tile_grid.x);
     let planes = sides(axis, group.x - axis * frame.tile_grid.x);
     var bits = 0u;
@@ -64,7 +66,8 @@ fn mark_lines(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
 
 fn lights_of_tile(group: vec3u, word: u32) -> u32 {
     if !PLAIN {
-        return lines[line_start(group.z, group.x) + word] & lines[line_start(group.z, frame.tile_grid.x + group.y) + word];
+        return lines[line_start(group.z, group.x) + word]
+            & lines[line_start(group.z, frame.tile_grid.x + group.y) + word];
     }
     let across = sides(0, group.x);
     let down = sides(1, group.y);
@@ -95,7 +98,7 @@ fn measure_depths(tile: vec2u, thread: u32) {
 }
 
 @compute @workgroup_size(WORDS)
-fn list_tiles(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) word: u32) {
+fn cs_list_tiles(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) word: u32) {
     measure_depths(group.xy, word);
     var bits = lights_of_tile(group, word);
     let is_spot = word >= WORDS / 2;
@@ -109,7 +112,8 @@ fn list_tiles(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     }
     let total = before + counts[word];
     if word == WORDS - 1 {
-        first = group.z * frame.pool_size + atomicAdd(&counters[group.z], (total & 0xFFFF) + (total >> 16));
+        first = group.z * frame.pool_size
+            + atomicAdd(&counters[group.z], (total & 0xFFFF) + (total >> 16));
     }
     var at = workgroupUniformLoad(&first) + (before & 0xFFFF) + (before >> 16);
 
@@ -120,8 +124,10 @@ fn list_tiles(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     for (; bits != 0; bits &= bits - 1) {
         let index = word * 32 + firstTrailingBit(bits);
         let light = extent(group.z, index);
-        let slices = select((slice_bit(light.far) << 1) - slice_bit(light.near), (1u << SLICE_COUNT) - 1, is_spot);
-        let opaque = has_surface && light.near <= far && light.far >= near && marks(light.light_type);
+        let slices = select((slice_bit(light.far) << 1) - slice_bit(light.near),
+            (1u << SLICE_COUNT) - 1, is_spot);
+        let opaque = has_surface && light.near <= far && light.far >= near
+            && marks(light.light_type);
         entries[at] = (index % MAX_RECORDS) | (slices << 16) | select(0u, OPAQUE_BIT, opaque);
         marked += select(0u, one, opaque);
         at++;

@@ -10,12 +10,12 @@
 
 // One triangle over the whole viewport, at the far plane.
 @vertex
-fn cover(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
+fn vs_fullscreen(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
     return vec4f(vec2f(vec2u(corner & 1, corner >> 1)) * 4.0 - 1.0, 0.0, 1.0);
 }
 
 @fragment
-fn compose(@builtin(position) at: vec4f) -> @location(0) vec4f {
+fn fs_compose(@builtin(position) at: vec4f) -> @location(0) vec4f {
     let pixel = vec2u(at.xy);
     if textureLoad(depths, pixel, 0) == 0.0 {
         return vec4f(vec3f(frame.sky), 1.0);
@@ -32,6 +32,6 @@ fn compose(@builtin(position) at: vec4f) -> @location(0) vec4f {
 }
 
 @fragment
-fn tone(@builtin(position) at: vec4f) -> @location(0) vec4f {
+fn fs_tone(@builtin(position) at: vec4f) -> @location(0) vec4f {
     return vec4f(display(textureLoad(scene_values, vec2u(at.xy), 0).rgb * frame.exposure), 1.0);
 }

@@ -33,7 +33,8 @@ struct Run {
 fn run_of(index: u32, tile: vec2u) -> Run {
     let light_set = index % 2;
     if index >= 2 {
-        let counts = vec2u(frame.counts[2 * light_set], frame.counts[2 * light_set + 1]) * frame.has_lights_alone;
+        let counts = vec2u(frame.counts[2 * light_set], frame.counts[2 * light_set + 1])
+            * frame.has_lights_alone;
         return Run(light_set, true, 0, counts.x, counts.x + counts.y);
     }
     let found = lookup[lookup_index(light_set, tile)];
@@ -53,10 +54,11 @@ fn is_drawn(run: Run, at: u32) -> bool {
         return (entries[run.first + at] & OPAQUE_BIT) != 0;
     }
     let record = record_of(run, at);
-    return frame.per_light_only != 0 || !marks(select(spots[record].light_type, points[record].light_type, at < run.points));
+    let light_type = select(spots[record].light_type, points[record].light_type, at < run.points);
+    return frame.per_light_only != 0 || !marks(light_type);
 }
 
-fn in_range(light: Source, low: vec3f, high: vec3f) -> bool {
+fn in_range(light: ShadingLight, low: vec3f, high: vec3f) -> bool {
     let gap = light.position - clamp(light.position, low, high);
     return dot(gap, gap) * light.inverse_radius_squared < MARGIN;
 }
@@ -64,20 +66,22 @@ fn in_range(light: Source, low: vec3f, high: vec3f) -> bool {
 fn may_reach(run: Run, at: u32, low: vec3f, high: vec3f) -> bool {
     let record = record_of(run, at);
     if at < run.points {
-        return in_range(point_source(record), low, high);
+        return in_range(point_light(record), low, high);
     }
     // The pyramid round the cone: its four sides, and its near plane.
     let rows = spots[record].view_to_light;
-    var planes = array(rows[3] + rows[0], rows[3] - rows[0], rows[3] + rows[1], rows[3] - rows[1], rows[2]);
-    var inside = in_range(spot_source(record), low, high);
+    var planes = array(rows[3] + rows[0], rows[3] - rows[0], rows[3] + rows[1], rows[3] - rows[1],
+        rows[2]);
+    var inside = in_range(spot_light(record), low, high);
     for (var side = 0; side < 5; side++) {
         let plane = planes[side];
-        inside &= dot(plane.xyz, high + low) + dot(abs(plane.xyz), high - low) * MARGIN + 2.0 * plane.w >= 0.0;
+        let spread = dot(abs(plane.xyz), high - low) * MARGIN;
+        inside &= dot(plane.xyz, high + low) + spread + 2.0 * plane.w >= 0.0;
     }
     return inside;
 }
 
-fn add_entry(sum: ptr<function, Sum>, run: Run, at: u32, surface: SurfacePoint) {
+fn add_entry(sum: ptr<function, LightSum>, run: Run, at: u32, surface: SurfacePoint) {
     if at < run.points {
         add_point(sum, record_of(run, at), surface, true);
     } else {
@@ -86,7 +90,8 @@ fn add_entry(sum: ptr<function, Sum>, run: Run, at: u32, surface: SurfacePoint) 
 }
 
 fn keep_lights(corner: vec2u, thread: u32) {
-    let z = vec2f(view_depth(bitcast<f32>(atomicLoad(&nearest))), view_depth(bitcast<f32>(~atomicLoad(&furthest))));
+    let z = vec2f(view_depth(bitcast<f32>(atomicLoad(&nearest))),
+        view_depth(bitcast<f32>(~atomicLoad(&furthest))));
     let a = view_position(corner, 1.0);
     let b = view_position(corner + PATCH_SIZE - 1, 1.0);
     let low = min(min(a, b) * z.x, min(a, b) * z.y);
@@ -101,8 +106,8 @@ fn keep_lights(corner: vec2u, thread: u32) {
     }
 }
 
-fn sum_lights(tile: vec2u, surface: SurfacePoint) -> Sum {
-    var sum = Sum();
+fn sum_lights(tile: vec2u, surface: SurfacePoint) -> LightSum {
+    var sum = LightSum();
     for (var index = 0u; index < 4; index++) {
         let run = run_of(index, tile);
         if PLAIN {
@@ -123,7 +128,8 @@ fn sum_lights(tile: vec2u, surface: SurfacePoint) -> Sum {
 }
 
 @compute @workgroup_size(PATCH_SIZE, PATCH_SIZE)
-fn shade(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+fn cs_shade(@builtin(global_invocation_id) id: vec3u,
+    @builtin(local_invocation_index) thread: u32) {
     let pixel = min(id.xy, frame.size - 1);
     let depth = textureLoad(depths, pixel, 0);
     if !PLAIN {
@@ -140,13 +146,14 @@ fn shade(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_ind
     if any(id.xy != pixel) {
         return;
     }
-    var sum = Sum();
+    var sum = LightSum();
     if depth > 0.0 {
         let shape = textureLoad(normal_gloss, pixel, 0);
         let color = textureLoad(albedo_metal, pixel, 0);
         let tau = textureLoad(emission_translucency, pixel, 0).a;
         let position = view_position(pixel, view_depth(depth));
-        sum = sum_lights(pixel / TILE_SIZE, surface_point(position, normalize(shape.xyz), shape.w, tau));
+        sum = sum_lights(pixel / TILE_SIZE,
+            surface_point(position, normalize(shape.xyz), shape.w, tau));
         sum.specular *= reflectance(color.rgb, color.a);
     }
     textureStore(diffuse_target, pixel, vec4f(finite(sum.diffuse), 1.0));

@@ -6,7 +6,7 @@ const FINISH: u32 = 2;
 const EMISSION: u32 = 3;
 const DECAL: u32 = 4;
 
-struct MapConstants {
+struct TextureMapConstants {
     matrix: vec4f,
     shift: vec2f,
     present: u32,
@@ -24,7 +24,7 @@ struct MaterialConstants {
     cutoff: f32,
     game_packing: u32,
     pad: vec2u,
-    maps: array<MapConstants, 5>,
+    maps: array<TextureMapConstants, 5>,
 }
 
 @group(1) @binding(0) var<uniform> material: MaterialConstants;
@@ -49,13 +49,13 @@ struct Vertex {
 }
 
 // One instance in one view: its rows into view space, and that view's projection.
-struct Placing {
+struct InstanceData {
     @location(5) x: vec4f,
     @location(6) y: vec4f,
     @location(7) z: vec4f,
-    // Clip x and y are view x and y times the first two, plus view z times the last two.
+    // Clip x and y are view x and y times the first two, plus w times the last two.
     @location(8) lens: vec4f,
-    // The two depth terms, and the mip bias.
+    // The two depth terms, the mip bias, and 1 for an orthographic view.
     @location(9) depth: vec4f,
 }
 
@@ -78,20 +78,23 @@ struct Surface {
 }
 
 @vertex
-fn place(vertex: Vertex, placing: Placing) -> Varyings {
-    let position = vec4f(vertex.position, 1.0) * mat3x4f(placing.x, placing.y, placing.z);
-    let rows = mat3x3f(placing.x.xyz, placing.y.xyz, placing.z.xyz);
-    let cofactors = mat3x3f(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
+fn vs_mesh(vertex: Vertex, instance: InstanceData) -> Varyings {
+    let position = vec4f(vertex.position, 1.0) * mat3x4f(instance.x, instance.y, instance.z);
+    let rows = mat3x3f(instance.x.xyz, instance.y.xyz, instance.z.xyz);
+    let cofactors = mat3x3f(
+        cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
+    let magnitude = max(length(cofactors[0]) + length(cofactors[1]) + length(cofactors[2]), 1e-30);
     let hand = select(1.0, -1.0, determinant(rows) < 0.0);
-    let across = position.xy * placing.lens.xy + position.z * placing.lens.zw;
+    let w = select(position.z, 1.0, instance.depth.w != 0.0);
+    let across = position.xy * instance.lens.xy + w * instance.lens.zw;
     return Varyings(
-        vec4f(across, placing.depth.x - placing.depth.y * position.z, position.z),
+        vec4f(across, instance.depth.x - instance.depth.y * position.z, w),
         position,
-        vertex.normal * cofactors * (hand / max(length(cofactors[0]) + length(cofactors[1]) + length(cofactors[2]), 1e-30)),
+        vertex.normal * cofactors * (hand / magnitude),
         vertex.uv,
         vec4f(vertex.tangent.xyz * rows, vertex.tangent.w * hand),
         vertex.color,
-        placing.depth.z,
+        instance.depth.z,
     );
 }
 
@@ -127,7 +130,8 @@ fn normal_at(pixel: Varyings, front: bool, bump: vec2f) -> vec3f {
     // Over depth, so that their products stay in range however near the surface is.
     let across = dpdx(pixel.position) / pixel.position.z;
     let down = dpdy(pixel.position) / pixel.position.z;
-    let normal = unit(select(pixel.normal * side, cross(across, down), all(pixel.normal == vec3f())));
+    let normal = unit(select(pixel.normal * side, cross(across, down),
+        all(pixel.normal == vec3f())));
     if material.maps[NORMAL].present == 0 {
         return normal;
     }
@@ -146,7 +150,8 @@ fn surface_at(pixel: Varyings, front: bool) -> Surface {
     var albedo = albedo_at(pixel);
     if material.maps[DECAL].present != 0 {
         let decal = fetch(DECAL, decal_map, decal_sampler, pixel);
-        albedo = vec4f(blood_blend(albedo.rgb, decal.rgb, decal.a, material.blood_amount), albedo.a);
+        albedo = vec4f(blood_blend(albedo.rgb, decal.rgb, decal.a, material.blood_amount),
+            albedo.a);
     }
     let bump = fetch(NORMAL, normal_map, normal_sampler, pixel);
     let stored = fetch(FINISH, finish_map, finish_sampler, pixel);

@@ -6,10 +6,11 @@ const MAX_K: f32 = 1e12;
 const GLOSS_STOPS: f32 = 13.0;
 const DISPLAY_GAMMA: f32 = 2.2;
 
-struct Source {
+struct ShadingLight {
     position: vec3f,
     inverse_radius_squared: f32,
-    diffuse: vec4f,
+    diffuse: vec3f,
+    inverse_source_radius: f32,
     specular: vec3f,
     translucency: vec2f,
 }
@@ -26,7 +27,8 @@ struct SurfacePoint {
 fn surface_point(position: vec3f, normal: vec3f, gloss: f32, translucency: f32) -> SurfacePoint {
     let inverse_distance = inverseSqrt(dot(position, position));
     let facing = -dot(normal, position) * inverse_distance;
-    return SurfacePoint(position, normal, inverse_distance, facing, exp2(gloss * GLOSS_STOPS), translucency);
+    return SurfacePoint(position, normal, inverse_distance, facing, exp2(gloss * GLOSS_STOPS),
+        translucency);
 }
 
 fn window(distance_squared: f32, inverse_radius_squared: f32) -> f32 {
@@ -56,7 +58,7 @@ fn translucent_cosine(n_dot_l: f32, tau: f32) -> f32 {
     return select(n_dot_l, max(n_dot_l + tau, 0.0) / (1.0 + 2.0 * tau), tau > 0.0);
 }
 
-fn back_light(light: Source, surface: SurfacePoint, l_dot_e: f32) -> f32 {
+fn back_light(light: ShadingLight, surface: SurfacePoint, l_dot_e: f32) -> f32 {
     if surface.translucency == 0.0 || l_dot_e <= 0.0 {
         return 0.0;
     }
@@ -101,9 +103,11 @@ fn finite(color: vec3f) -> vec3f {
 }
 
 // The scene value of a surface. `highlights` already have its reflectance.
-fn lit(normal: vec3f, albedo: vec3f, metal: f32, emission: vec3f, diffuse: vec3f, highlights: vec3f) -> vec3f {
+fn lit(normal: vec3f, albedo: vec3f, metal: f32, emission: vec3f, diffuse: vec3f,
+    highlights: vec3f) -> vec3f {
     let ambient = dot(normal, frame.rotation[1]) * frame.hemisphere.x + frame.hemisphere.y;
-    let reflected = (diffuse + ambient) * diffuse_albedo(albedo, metal) + ambient * reflectance(albedo, metal);
+    let reflected = (diffuse + ambient) * diffuse_albedo(albedo, metal)
+        + ambient * reflectance(albedo, metal);
     return finite(max(reflected + highlights + emission, vec3f()));
 }
 

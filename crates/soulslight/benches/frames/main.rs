@@ -8,8 +8,8 @@ use std::time::Instant;
 use scenes::Case;
 use soulslight::{
     cpu::Renderer,
-    engine::{lanes::SimdLevel, shadow::Shadow},
-    scene::{Image, Target},
+    engine::{SimdLevel, shadow::Shadow},
+    scene::{Image, RenderBackend, Target, World},
 };
 
 /// The median of each of `works`, in milliseconds. They take turns, so that noise falls on all.
@@ -40,19 +40,18 @@ struct Drawing<'a> {
 
 impl<'a> Drawing<'a> {
     fn new(case: &'a Case, simd: SimdLevel) -> Self {
-        let mut drawing = Self {
-            case,
-            renderer: Renderer::with_simd(case.frame, simd),
-            picture: Image::default(),
-        };
+        let mut drawing = Self { case, renderer: Renderer::new(simd), picture: Image::default() };
         drawing.whole_frame();
         drawing
     }
 
     fn whole_frame(&mut self) {
-        self.renderer.forget_shadows();
-        self.renderer.rasterize(&self.case.scene);
-        self.renderer.place_lights(&self.case.lights);
+        self.renderer.forget();
+        self.draw(&self.case.world);
+    }
+
+    fn draw(&mut self, world: &World) {
+        self.renderer.draw(world, self.case.frame).expect("a valid frame");
         self.shade();
     }
 
@@ -70,8 +69,11 @@ fn threads(cases: &[Case]) {
     for case in cases {
         let mut drawing = Drawing::new(case, SimdLevel::default());
         let [one, two] = medians(|index| pools[index].install(|| drawing.whole_frame()));
-        let (triangles, lights, last) =
-            (case.scene.triangle_count(), case.lights.len(), drawing.renderer.timings());
+        let (triangles, lights, last) = (
+            case.world.scene.triangle_count(),
+            case.world.lights.len(),
+            drawing.renderer.stage_times(),
+        );
         print!(
             "| {} | {triangles} | {lights} | {one:.1} | {two:.1} | {:.2}× |",
             case.name,
@@ -110,19 +112,18 @@ fn shadows(_: &[Case]) {
     println!("|--:|--:|--:|--:|--:|");
     let mut case = Case::hills("hills", 708, 48);
     for count in [0, 1, 9, 48] {
-        case.lights[..count]
+        case.world.lights[..count]
             .iter_mut()
             .for_each(|light| light.shadow = Some(Shadow { strength: 1.0, depth_bias: 2 }));
         let (mut drawing, mut moved, mut faces) =
-            (Drawing::new(&case, SimdLevel::default()), case.lights.clone(), 0.0);
+            (Drawing::new(&case, SimdLevel::default()), case.world.clone(), 0.0);
         let [whole, edited] = medians(|index| {
             if index == 0 {
                 drawing.whole_frame();
-                faces = drawing.renderer.timings().shadows.as_secs_f64() * 1e3;
+                faces = drawing.renderer.stage_times().shadows.as_secs_f64() * 1e3;
             } else {
-                moved[0].position.y += 0.001;
-                drawing.renderer.place_lights(&moved);
-                drawing.shade();
+                moved.lights[0].position.y += 0.001;
+                drawing.draw(&moved);
             }
         });
         println!("| {count} | {whole:.1} | {faces:.1} | {edited:.1} | {:.1}× |", whole / edited);

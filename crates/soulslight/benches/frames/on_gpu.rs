@@ -1,9 +1,9 @@
 //! The tables that need an adapter. Each names the one that it ran on.
 
 use soulslight::{
-    engine::lanes::SimdLevel,
+    engine::SimdLevel,
     gpu::{Adapters, Gpu, Method, Renderer},
-    scene::Target,
+    scene::{Image, RenderBackend},
 };
 
 use crate::{Drawing, medians, scenes::Case};
@@ -15,13 +15,11 @@ fn gpu() -> Gpu {
 }
 
 /// Draws a whole frame, with nothing read back, and returns its passes' times in milliseconds.
-fn whole_frame(renderer: &mut Renderer, case: &Case) -> Vec<(&'static str, f64)> {
+fn whole_frame(renderer: &mut dyn RenderBackend, case: &Case) -> Vec<(&'static str, f64)> {
     let mut draw = || {
-        renderer.forget_shadows();
-        renderer.rasterize(&case.scene)?;
-        renderer.place_lights(&case.lights)?;
-        renderer.present(Target::Lit)?;
-        renderer.finish()?;
+        renderer.forget();
+        renderer.draw(&case.world, case.frame)?;
+        renderer.finish(&mut Image::default())?;
         renderer.timings()
     };
     draw()
@@ -36,7 +34,7 @@ pub fn backends(cases: &[Case]) {
     println!("| Scene | CPU, ms | Adapter, ms | Ratio | Its passes, ms |\n|---|--:|--:|--:|---|");
     for case in cases {
         let mut on_cpu = Drawing::new(case, SimdLevel::default());
-        let mut on_gpu = Renderer::new(&gpu, case.frame, Method::Tuned).expect("a renderer");
+        let mut on_gpu = Renderer::new(&gpu, Method::Tuned).expect("a renderer");
         let mut passes = whole_frame(&mut on_gpu, case);
         let [cpu, gpu] = medians(|index| {
             if index == 0 { on_cpu.whole_frame() } else { passes = whole_frame(&mut on_gpu, case) }
@@ -58,7 +56,7 @@ pub fn methods(_: &[Case]) {
     case.frame.view.size = [2560, 1440];
     println!("| Method | Records | Organize, ms | Shade, ms | Both, ms |\n|---|--:|--:|--:|--:|");
     let [plain, tuned] = [Method::Plain, Method::Tuned].map(|method| {
-        let mut renderer = Renderer::new(&gpu, case.frame, method).expect("a renderer");
+        let mut renderer = Renderer::new(&gpu, method).expect("a renderer");
         let mut frames: Vec<[f64; 2]> = (0..11)
             .map(|_| {
                 let passes = whole_frame(&mut renderer, &case);
@@ -69,7 +67,7 @@ pub fn methods(_: &[Case]) {
             .collect();
         let [organize, shade] =
             *frames.select_nth_unstable_by(5, |a, b| (a[0] + a[1]).total_cmp(&(b[0] + b[1]))).1;
-        let records = renderer.records(soulslight::engine::LightSet::Listed);
+        let records = renderer.plan().records(soulslight::engine::LightSet::Listed);
         let (points, spots) = (records.points.len(), records.spots.len());
         println!(
             "| {method:?} | {points} + {spots} | {organize:.3} | {shade:.3} | {:.3} |",

@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use soulslight::{
     engine::{Light, Profile},
+    game::demo_bank,
     glam::{Affine3A, Mat3, Vec2, Vec3},
-    scene::{Camera, Encoding, Frame, Material, Mesh, Scene, Texture, Vertices, demo},
+    import::demo,
+    scene::{Camera, Encoding, Frame, Material, Mesh, Scene, Texture, Vertices, World},
 };
 
 pub struct Case {
     pub name: &'static str,
-    pub scene: Scene,
-    pub lights: Vec<Light>,
+    pub world: World,
     pub frame: Frame,
 }
 
@@ -19,11 +20,11 @@ impl Case {
     fn new(name: &'static str, scene: Scene, lights: Vec<Light>, camera: Camera) -> Self {
         let frame =
             Frame::new(&Profile::ELDEN_RING, camera.view([1920, 1080], &Profile::ELDEN_RING));
-        Self { name, scene, lights, frame }
+        Self { name, world: World::new(scene, lights), frame }
     }
 
     pub fn demo() -> Self {
-        let lights = demo::bank().lights.iter().map(Light::from).collect();
+        let lights = demo_bank().lights.iter().map(Light::from).collect();
         Self::new("demo", demo::scene(), lights, demo::camera())
     }
 

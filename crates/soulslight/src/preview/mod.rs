@@ -1,135 +1,93 @@
-//! A bank's lights on some geometry, through one camera.
+//! The short way from a path to a picture.
 
-mod backend;
-mod bake;
-mod drawing;
-mod dump;
 mod framing;
-mod furnish;
-mod notes;
-#[cfg(feature = "gpu")]
-mod on_gpu;
 mod options;
-mod overlay;
-mod picture;
-mod set;
-#[cfg(feature = "gpu")]
-mod trial;
-mod visit;
+mod report;
+mod warnings;
 
-use std::{path::Path, sync::Arc};
+use std::path::Path;
 
-use glam::Affine3A;
+use soulslight_edit::{Error, ErrorKind, Result, Warning};
 use soulslight_engine::Light;
-use soulslight_formats::btl::{self, Bank};
-use soulslight_scene::{Camera, Frame, Scene};
+use soulslight_formats::btl::Bank;
+use soulslight_import::{Extent, Input, Lighting, Stage, Subject};
+use soulslight_scene::{Camera, Frame, Image, World};
 
 use crate::{
-    DEMO, Error, GameFolder, Result,
-    maps::{EffectLight, Map, Reach},
+    Backend, ImageFormat, Measurement, Renderer, Show, capture,
+    explain::{self, LightReport, PixelReport},
+    save_exr, save_png,
 };
-pub(crate) use backend::Drawer;
-use drawing::Backends;
-pub use drawing::Measurement;
-pub use options::{Backend, Baked, Geometry, MAX_FRAME_PIXELS, Options};
-pub use picture::{DEFAULT_SAMPLES, Show};
-use set::Set;
+use framing::Cameras;
+pub use options::{Baked, MAX_FRAME_PIXELS, Options};
+pub use report::FrameReport;
 
-/// A bank that is ready to be drawn, explained or dumped.
+/// A [`Subject`], a camera and a [`Renderer`], ready to draw, explain or dump a frame.
 ///
-/// It redraws only what has changed: after [`Preview::set_bank`], lighting alone.
+/// It redraws only what has changed. At one sample a pixel, [`Preview::set_bank`] costs only lighting.
 #[derive(Debug)]
 pub struct Preview {
-    set: Set,
+    subject: Subject,
+    world: World,
+    cameras: Cameras,
     frame: Frame,
-    backends: Backends,
+    baked: Baked,
+    renderer: Renderer,
 }
 
 impl Preview {
-    /// Opens a bank in any form, a map by its name or its layout, a model, or [`DEMO`]. A bank that
+    /// Opens a bank in any form, a map by its name or its layout, a model, or the demo. A bank that
     /// lies in a game folder is drawn on its map.
-    pub fn open(input: impl AsRef<Path>, options: &Options) -> Result<Self> {
+    pub fn open(input: impl Into<Input>, options: &Options) -> Result<Self> {
         options.check()?;
-        Self::of(Set::open(input.as_ref(), options)?, options)
-    }
-
-    /// A preview with no bank of the user's: the demo, or a rig of three lights round a glTF scene.
-    pub fn without_bank(options: &Options) -> Result<Self> {
-        options.check()?;
-        match &options.geometry {
-            Some(Geometry::Gltf(path)) => Self::of(Set::of_gltf(path, options)?, options),
-            _ => Self::open(DEMO, options),
-        }
+        Self::of(Subject::open(&input.into(), &options.for_opening())?, options)
     }
 
     /// A preview of `bank`, as if it had been read from `path`.
     pub fn new(bank: Bank, path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         options.check()?;
-        let folder = GameFolder::around(
-            path.as_ref(),
-            options.game_dir.as_deref(),
-            options.mod_dir.as_deref(),
-        )?;
-        Self::of(Set::of_bank(bank, path.as_ref(), Arc::new(folder), options)?, options)
+        Self::of(Subject::of_bank(bank, path.as_ref(), &options.for_opening())?, options)
     }
 
-    fn of(mut set: Set, options: &Options) -> Result<Self> {
-        set.gather_lights();
-        let frame = set.frame_for(options);
-        Ok(Self { backends: Backends::new(frame, options)?, set, frame })
+    fn of(mut subject: Subject, options: &Options) -> Result<Self> {
+        let cameras = framing::choose(&mut subject, options)?;
+        let frame = options.frame(&subject, cameras.framed);
+        let extent =
+            if options.roam { Extent::Everything(Some(&frame)) } else { Extent::Views(&[frame]) };
+        let backend = match &options.backend {
+            Backend::Auto if options.roam => &Backend::Hardware,
+            backend => backend,
+        };
+        let mut preview = Self {
+            world: subject.load(extent)?,
+            subject,
+            cameras,
+            frame,
+            baked: Baked::On,
+            renderer: Renderer::new(backend, options.simd)?,
+        };
+        preview.set_baked(options.baked);
+        Ok(preview)
     }
 
     /// The bank, in its own frame.
     pub fn bank(&self) -> &Bank {
-        &self.set.bank
+        &self.subject.lighting.bank
     }
 
-    /// The bank's file, or what else messages call it.
-    pub fn path(&self) -> &Path {
-        &self.set.path
+    /// The bank with its file, its place in the world, and the map's effects.
+    pub fn lighting(&self) -> &Lighting {
+        &self.subject.lighting
     }
 
-    /// From the bank's frame to the world: Sekiro's `MapOffset`, where the map has one.
-    pub fn bank_to_world(&self) -> Affine3A {
-        Map::bank_to_world(self.set.offset)
+    /// The geometry and the lights that are drawn.
+    pub fn world(&self) -> &World {
+        &self.world
     }
 
-    /// The lights in the world: the bank's in their order, then those of the map's effects.
-    pub fn lights(&self) -> &[Light] {
-        &self.set.lights
-    }
-
-    /// The effect that light `index` belongs to, if it is not the bank's.
-    pub fn effect_of(&self, index: usize) -> Option<&EffectLight> {
-        self.set.effects.get(index.checked_sub(self.set.bank.lights.len())?)
-    }
-
-    /// The name of light `index`, which for an effect's says so.
-    pub(crate) fn name_of(&self, index: usize) -> String {
-        match self.effect_of(index) {
-            Some(it) => format!("effect {} at {}", it.effect, it.region),
-            None => self.set.bank.lights[index].name.clone(),
-        }
-    }
-
-    /// What the lights fall on.
-    pub fn scene(&self) -> &Scene {
-        &self.set.scene
-    }
-
-    /// The camera.
+    /// The camera, in the world.
     pub fn camera(&self) -> Camera {
-        self.set.camera
-    }
-
-    /// The camera that it would have opened with if [`Options::light`] had not been given, and the
-    /// frame through that.
-    pub(crate) fn unframed(&self) -> (Camera, Frame) {
-        let camera = self.set.unframed_camera;
-        (
-            camera,
-            Frame { view: camera.view(self.frame.view.size, self.frame.profile), ..self.frame },
-        )
+        self.cameras.framed
     }
 
     /// The game, the view and the exposure.
@@ -137,54 +95,131 @@ impl Preview {
         self.frame
     }
 
-    /// Puts an edited bank in place of the last. Baked light stays as it was, unless the options
-    /// ask for [`Baked::Edited`].
+    /// Whether a GPU draws the pictures.
+    pub fn is_on_gpu(&self) -> bool {
+        self.renderer.is_on_gpu()
+    }
+
+    /// Puts an edited bank in place of the last. Baked light stays as it was, unless the options ask
+    /// for [`Baked::Edited`].
     pub fn set_bank(&mut self, bank: Bank) {
-        self.set.bank = bank;
-        self.set.gather_lights();
-        self.backends.mark(backend::Stale::Lights);
-        self.refine();
+        self.subject.lighting.bank = bank;
+        self.world.lights = self.subject.lighting.lights();
+        self.follow();
     }
 
     /// Moves the camera, and takes the size and the lighting settings of `options`. Of a map that
     /// was not opened to [`roam`](Options::roam), only what the first camera saw is there.
     pub fn set_view(&mut self, camera: Camera, options: &Options) -> Result<()> {
         options.check()?;
-        (self.set.camera, self.set.unframed_camera) = (camera, camera);
-        self.frame = self.set.frame_for(options);
-        if std::mem::replace(&mut self.set.baked, options.baked) != options.baked {
-            self.backends.mark(backend::Stale::Lights);
-        }
-        self.refine();
+        self.cameras = Cameras { framed: camera, unframed: camera };
+        self.frame = options.frame(&self.subject, camera);
+        self.set_baked(options.baked);
+        self.follow();
         Ok(())
     }
 
-    /// Brings a roamed map's detail up to what the camera and the shadows now need.
-    fn refine(&mut self) {
-        let Set { roaming: Some((parts, last)), lights, scene, .. } = &mut self.set else { return };
-        let reach = Reach::new(lights, &self.frame.pack_settings(), last.full_detail);
-        if reach != *last {
-            parts.follow(&reach);
-            let old = std::mem::replace(scene, parts.scene());
-            *last = reach;
-            if old.instances != scene.instances {
-                self.backends.mark(backend::Stale::Surfaces);
-            }
+    fn set_baked(&mut self, baked: Baked) {
+        if std::mem::replace(&mut self.baked, baked) != baked {
+            self.world.baked = (baked != Baked::Edited).then(|| self.lighting().baked_lights());
         }
     }
-}
 
-/// Light `index` of the bank at `path`.
-pub(crate) fn light_of<'a>(bank: &'a Bank, index: usize, path: &Path) -> Result<&'a btl::Light> {
-    nth_light(&bank.lights, index, path)
-}
+    /// Brings a roamed map's detail up to what the camera and the shadows now need.
+    fn follow(&mut self) {
+        if let Some(scene) = self.subject.follow(&self.frame) {
+            self.world.scene = scene;
+        }
+    }
 
-pub(crate) fn nth_light<'a, T>(lights: &'a [T], index: usize, path: &Path) -> Result<&'a T> {
-    lights.get(index).ok_or_else(|| {
-        let lights = lights
-            .len()
-            .checked_sub(1)
-            .map_or("the bank is empty".into(), |last| format!("its lights are 0 to {last}"));
-        Error::file(path, format!("there is no light {index}: {lights}"))
-    })
+    /// A camera that frames light `index` from where no wall hides it, with the field of view of
+    /// `camera`. If the lights fall on the stage, that is built again round this light.
+    pub fn focus_on_light(&mut self, index: usize, camera: Camera) -> Result<Camera> {
+        /// Further from the origin, in metres, numbers are too coarse to steer a camera by.
+        const FURTHEST: f32 = 1e5;
+        let lights = &self.world.lights;
+        let light: Light = framing::nth_light(lights, index, &self.subject)?;
+        if !light.position.is_finite() || light.position.length() > FURTHEST {
+            let problem = "it is not within 100 km of the origin, so it cannot be framed";
+            return Err(Error::new(ErrorKind::Invalid, problem).at(|it| it.light = Some(index)));
+        }
+        let framed = match self.subject.backdrop.as_mut().filter(|it| it.is_stage) {
+            Some(old) => {
+                let stage = Stage::around(lights, Some(index));
+                let instances = stage.scene.instances.iter().cloned();
+                self.world.scene.instances.splice(..old.scene.instances.len(), instances);
+                *old = stage.into();
+                old.camera
+            }
+            None => framing::in_the_open(&light, self.world.scene.clone()),
+        };
+        Ok(Camera { fov: camera.fov, ..framed })
+    }
+
+    /// A picture for the display, as opaque RGBA. See [`Renderer::picture`].
+    pub fn picture(&mut self, show: Show, samples: u8) -> Result<Image<[u8; 4]>> {
+        self.renderer.picture(&self.world, self.frame, show, samples)
+    }
+
+    /// A picture as linear numbers. See [`Renderer::values`].
+    pub fn values(&mut self, show: Show, samples: u8) -> Result<Image<[f32; 3]>> {
+        self.renderer.values(&self.world, self.frame, show, samples)
+    }
+
+    /// Draws a picture, and saves it as the PNG or EXR file that `path` names.
+    pub fn save(&mut self, show: Show, samples: u8, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        match ImageFormat::of(path)? {
+            ImageFormat::Png => save_png(&self.picture(show, samples)?, path),
+            ImageFormat::Exr => save_exr(&self.values(show, samples)?, path),
+        }
+    }
+
+    /// Times `count` whole frames. See [`Renderer::measure`].
+    pub fn measure(&mut self, count: usize) -> Result<Measurement> {
+        self.renderer.measure(&self.world, self.frame, count)
+    }
+
+    /// Writes the frame's buffers and light targets into `folder`, as the game would hold them: one
+    /// sample a pixel, and no baked lights. `docs/commands.md` lists the files. It refuses to replace
+    /// any that soulslight did not write.
+    pub fn dump(&mut self, folder: impl AsRef<Path>) -> Result<()> {
+        let Self { renderer, world, subject, cameras, frame, .. } = self;
+        capture::dump(renderer, world, &subject.lighting, cameras.framed, *frame, folder.as_ref())
+    }
+
+    /// Says why light `index` of the [world](Preview::world) is or is not drawn.
+    pub fn explain_light(&mut self, index: usize) -> Result<LightReport> {
+        let cpu = self.renderer.on_cpu(&self.world, self.frame)?;
+        let Cameras { framed, unframed } = self.cameras;
+        explain::explain_light(cpu, &self.subject.lighting, index, framed, unframed)
+    }
+
+    /// Says what each light adds at the centre of the pixel in column `x` of row `y`.
+    pub fn explain_pixel(&mut self, x: u32, y: u32) -> Result<PixelReport> {
+        explain::explain_pixel(
+            self.renderer.on_cpu(&self.world, self.frame)?,
+            &self.subject.lighting,
+            x,
+            y,
+        )
+    }
+
+    /// Whatever makes this frame differ from what the user may expect.
+    pub fn warnings(&mut self) -> Result<Vec<Warning>> {
+        Ok(self.report()?.warnings)
+    }
+
+    /// A summary of the frame.
+    pub fn report(&mut self) -> Result<FrameReport> {
+        let frame = self.renderer.with_current_sample(self.frame);
+        let camera = self.cameras.framed;
+        let mut report =
+            self.renderer.draw(&self.world, frame, |it| FrameReport::new(it, camera))?;
+        let earlier = self.subject.warnings().into_iter().chain(self.renderer.warning().cloned());
+        report
+            .warnings
+            .splice(..0, earlier.chain(warnings::of_baking(self.lighting(), self.baked)));
+        Ok(report)
+    }
 }

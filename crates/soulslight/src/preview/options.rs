@@ -1,57 +1,37 @@
+//! What to draw, and how.
+
 use std::path::PathBuf;
 
 use glam::Vec3;
+use soulslight_edit::{Error, ErrorKind, Result};
 use soulslight_engine::{Passes, Profile, lanes::SimdLevel, shadow::Atlas};
+use soulslight_import::{BankChoice, Geometry, OpenOptions, Progress, Subject};
 use soulslight_scene::{Camera, Frame, MAX_FRAME_EDGE};
 
-use crate::{Error, Result, maps::Progress};
+use crate::Backend;
 
 /// The most pixels in a frame: twice 8K. A pixel takes about 40 bytes to draw.
 pub const MAX_FRAME_PIXELS: u64 = 1 << 26;
 
-/// What the lights fall on.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Geometry {
-    /// The demo's courtyard.
-    Demo,
-    /// A neutral floor, pillars and spheres, built round the lights.
-    Stage,
-    /// A `.glb` or `.gltf` file.
-    Gltf(PathBuf),
-}
-
-/// What draws the pictures.
-#[derive(Debug, Clone, Default)]
-pub enum Backend {
-    /// The CPU for a still. For a camera that [roams](Options::roam), a hardware GPU if there is one
-    /// and it draws a small test frame as the CPU does.
-    #[default]
-    Auto,
-    /// The CPU.
-    Cpu,
-    /// Any adapter, a software one included. What it cannot do is an error.
-    Gpu,
-    /// The caller's own device if it passes that test and while it can do the work, and
-    /// otherwise the CPU.
-    #[cfg(feature = "gpu")]
-    Prefer(soulslight_gpu::Gpu),
-}
+/// A map has this many times the usual ambient light. Its textures are dark and most of it lies
+/// beyond every light, so less would not show the way about.
+const MAP_AMBIENT: f32 = 4.0;
 
 /// Which baked light a picture has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Baked {
-    /// As the game has it, whatever was edited: that of the game's own bank where that is known,
-    /// and otherwise that of the bank as it was opened.
+    /// As the game has it, whatever was edited: that of the game's own bank, or else of the
+    /// original that a save kept, or else of the bank as it was opened.
     #[default]
     On,
-    /// None.
+    /// No baked light.
     Off,
-    /// That of the edited bank, as if the map had been baked again.
+    /// The light of the edited bank, as if the map had been baked again.
     Edited,
 }
 
 impl Baked {
-    /// Each one, with its name.
+    /// Each choice, with its name.
     pub const ALL: [(&str, Self); 3] =
         [("on", Self::On), ("off", Self::Off), ("edited", Self::Edited)];
 
@@ -66,29 +46,29 @@ impl Baked {
 pub struct Options {
     /// The unpacked game. The default is the one that the input lies in.
     pub game_dir: Option<PathBuf>,
-    /// A mod folder laid over it.
+    /// A mod folder that is laid over the game.
     pub mod_dir: Option<PathBuf>,
-    /// For a map or a model, the bank to light it with: a file, or a map's four-digit number.
-    pub bank: Option<PathBuf>,
+    /// The bank to light a map, a model or a scene with.
+    pub bank: Option<BankChoice>,
     /// Whether all of a map is loaded, for a camera that will move.
     pub roam: bool,
-    /// Whether a map's meshes are drawn whole however far they are, and its hidden parts loaded.
+    /// Whether a map's meshes are drawn whole however far they are.
     pub full_detail: bool,
-    /// Is told how loading goes.
+    /// Who is told how loading goes, and may stop it.
     pub progress: Progress,
-    /// The default is a bank's own map, or else the stage; and the courtyard for the demo.
+    /// What the lights fall on. The default is a bank's own map, or else the stage.
     pub geometry: Option<Geometry>,
-    /// The default follows the bank's version.
+    /// The game whose rules apply. The default follows the bank's version.
     pub game: Option<&'static Profile>,
     /// The index of the light to frame.
     pub light: Option<usize>,
     /// Where the camera stands in the world, in metres.
     pub eye: Option<Vec3>,
-    /// What it looks at.
+    /// The point in the world that the camera looks at, in metres.
     pub target: Option<Vec3>,
-    /// Its vertical field of view, in degrees.
+    /// The camera's vertical field of view, in degrees.
     pub fov: Option<f32>,
-    /// Width and height, in pixels.
+    /// The picture's width and height, in pixels.
     pub size: [u32; 2],
     /// The factor from scene values to the tone curve's input.
     pub exposure: Option<f32>,
@@ -104,7 +84,7 @@ pub struct Options {
     pub time: Option<f64>,
     /// The world position of the render frame's origin, in metres.
     pub origin: Vec3,
-    /// What draws it. Without the `gpu` feature, that is always the CPU.
+    /// What draws the pictures. Without the `gpu` feature, that is always the CPU.
     pub backend: Backend,
     /// The vector instructions to use.
     pub simd: SimdLevel,
@@ -140,17 +120,28 @@ impl Default for Options {
 }
 
 impl Options {
-    pub(super) fn frame(&self, profile: &'static Profile, camera: Camera) -> Frame {
-        let (usual, Self { baked, atlas, time, origin, .. }) =
-            (Frame::new(profile, camera.view(self.size, profile)), self);
+    pub(super) fn for_opening(&self) -> OpenOptions {
+        let Self { game_dir, mod_dir, bank, geometry, game, full_detail, progress, .. } =
+            self.clone();
+        OpenOptions { game_dir, mod_dir, bank, geometry, game, full_detail, progress }
+    }
+
+    /// The frame of `subject` through `camera`.
+    pub(super) fn frame(&self, subject: &Subject, camera: Camera) -> Frame {
+        let profile = subject.lighting.profile;
+        let usual = Frame::new(profile, camera.view(self.size, profile));
+        let gain =
+            if subject.backdrop.is_none() && self.ambient.is_none() { MAP_AMBIENT } else { 1.0 };
         Frame {
             exposure: self.exposure.unwrap_or(usual.exposure),
-            ambient: self.ambient.unwrap_or(usual.ambient),
+            ambient: self.ambient.unwrap_or(usual.ambient) * gain,
+            // The sky stays as dark as ever, or walls would not stand out from it.
+            sky_share: usual.sky_share / gain,
             passes: self.passes.unwrap_or(usual.passes),
-            baked: *baked != Baked::Off,
-            atlas: *atlas,
-            time: *time,
-            origin: *origin,
+            baked: self.baked != Baked::Off,
+            atlas: self.atlas,
+            time: self.time,
+            origin: self.origin,
             ..usual
         }
     }
@@ -180,6 +171,6 @@ impl Options {
         } else {
             return Ok(());
         };
-        Err(Error::Request(problem))
+        Err(Error::new(ErrorKind::Invalid, problem))
     }
 }

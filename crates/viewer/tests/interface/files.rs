@@ -37,7 +37,7 @@ fn a_text_form_reloads_and_a_broken_one_keeps_the_picture() {
     window.command(Key::S);
     assert_eq!(fs::read(&path).unwrap(), b"[[light]]\nradius = ");
     fs::write(&path, good).unwrap();
-    window.wait(|window| window.state().document().unwrap().outside().is_none());
+    window.wait(|window| window.state().document().unwrap().external_change().is_none());
 }
 
 #[test]

@@ -18,7 +18,7 @@ pub struct Window(pub Harness<'static, Viewer>);
 impl Window {
     pub fn open(input: &Path, options: Options) -> Self {
         let size = options.size.map(|edge| edge as f32);
-        let viewer = Viewer::new(Some(input.into()), Options { backend: Backend::Cpu, ..options });
+        let viewer = Viewer::new(input.into(), Options { backend: Backend::Cpu, ..options });
         let builder = Harness::builder().with_size(size).with_step_dt(0.05).allow_missing_glyphs();
         let mut window =
             Self(builder.build_ui_state(|ui, viewer: &mut Viewer| viewer.show(ui), viewer));

@@ -1,0 +1,7 @@
+//! The demo, the stage, maps and glTF files, as scenes.
+
+mod demo;
+mod gltf;
+mod maps;
+mod rays;
+mod stage;
