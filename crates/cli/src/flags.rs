@@ -107,7 +107,9 @@ pub struct FrameFlags {
 
     /// What draws the frame. `auto` is the CPU for a still, and a hardware GPU in the viewer
     #[arg(long, default_value = "auto", ignore_case = true, help_heading = "Machine")]
-    #[arg(value_parser = one_of([("auto", Backend::Auto), ("cpu", Backend::Cpu), ("gpu", Backend::Gpu)]))]
+    #[arg(value_parser = one_of([
+        ("auto", Backend::Auto), ("cpu", Backend::Cpu), ("gpu", Backend::Gpu),
+    ]))]
     pub backend: Backend,
 
     /// How many threads to use [default: one a core]

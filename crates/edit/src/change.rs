@@ -113,8 +113,8 @@ pub enum Action {
     Assign,
     /// One new light is added at the end, and takes the assignments.
     Add,
-    /// Copies of the chosen lights are added at the end, and take the assignments. They have new ids
-    /// and are not baked.
+    /// Copies of the chosen lights are added at the end, and take the assignments. They have new
+    /// ids and are not baked.
     Copy,
     /// The chosen lights are removed.
     Remove,

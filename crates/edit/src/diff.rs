@@ -76,10 +76,7 @@ impl Change {
     /// The fields that differ, if both sides have the light.
     pub fn keys(&self) -> impl Iterator<Item = Key> + '_ {
         let both = self.old.as_ref().zip(self.new.as_ref());
-        Light::FIELDS
-            .iter()
-            .filter(move |field| both.is_some_and(|(old, new)| !field.equal(&old.1, &new.1)))
-            .map(Key::of)
+        both.into_iter().flat_map(|(old, new)| old.1.differences(&new.1)).map(Key::of)
     }
 
     /// The light's index and values: in the new bank, or else in the old one.

@@ -234,8 +234,8 @@ impl<T, E: Into<Error>> InFile<T> for Result<T, E> {
     }
 }
 
-/// Does `work` on each of `items` on all threads. Unlike rayon's own collecting of results, it gives
-/// the first error in order, on every run.
+/// Does `work` on each of `items` on all threads. Unlike rayon's own collecting of results, it
+/// gives the first error in order, on every run.
 pub fn in_parallel<I: IntoParallelIterator, T: Send, C: FromIterator<T>>(
     items: I,
     work: impl Fn(I::Item) -> Result<T> + Send + Sync,

@@ -7,9 +7,10 @@
 //!
 //! let bank = Bank::new(Version::ELDEN_RING, vec![Light { radius: 8.0, ..Light::default() }]);
 //! let large = Comparison::new(Key::parse("radius")?, Relation::Greater, [5.0])?;
+//! let doubled = Assignment::new(Key::parse("diffuse_power")?, Operator::Multiply, [2.0])?;
 //! let edit = Edit {
 //!     selection: Selection { comparisons: vec![large], ..Selection::default() },
-//!     assignments: vec![Assignment::new(Key::parse("diffuse_power")?, Operator::Multiply, [2.0])?],
+//!     assignments: vec![doubled],
 //!     ..Edit::default()
 //! };
 //! assert_eq!(edit.apply(&bank)?.bank.lights[0].diffuse_power, 2.0);

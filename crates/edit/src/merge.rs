@@ -72,8 +72,8 @@ pub fn merge(base: &Bank, ours: &Bank, theirs: &Bank) -> Result<Merged> {
         let problem = "the three banks differ in version; give them one first";
         return Err(Error::new(ErrorKind::VersionMismatch, problem));
     }
-    let our_matching = Matching::new(&base.lights, &ours.lights);
-    let their_matching = Matching::new(&base.lights, &theirs.lights);
+    let matching = |side: &Bank| Matching::new(&base.lights, &side.lights);
+    let (our_matching, their_matching) = rayon::join(|| matching(ours), || matching(theirs));
     let is_tie = |was| our_matching.ties.contains(&was) || their_matching.ties.contains(&was);
     let conflict =
         |was, ours, keys| Conflict { base: was, ours, theirs: None, keys, is_tie: is_tie(was) };
@@ -107,8 +107,7 @@ pub fn merge(base: &Bank, ours: &Bank, theirs: &Bank) -> Result<Merged> {
         if merged.equal(&rival) {
             output.push(merged, Some(at), Some(their_at));
         } else {
-            let fields = Light::FIELDS.iter().filter(|field| !field.equal(&merged, &rival));
-            let keys = fields.map(Key::of).collect();
+            let keys = merged.differences(&rival).map(Key::of).collect();
             let kept = output.push(merged, Some(at), None);
             rival.name += THEIRS;
             rivals.push((conflict(was, Some(kept), keys), rival, their_at));
@@ -136,11 +135,13 @@ pub fn merge(base: &Bank, ours: &Bank, theirs: &Bank) -> Result<Merged> {
         diff: Diff::paired(base, bank, matching),
         to_merged: Matching::known(bank.lights.len(), origins),
     };
+    let (our_side, their_side) = rayon::join(
+        || side(ours, &our_matching, output.ours),
+        || side(theirs, &their_matching, output.theirs),
+    );
     let mut bank = ours.clone();
     bank.lights = output.lights;
-    let ours = side(ours, &our_matching, output.ours);
-    let theirs = side(theirs, &their_matching, output.theirs);
-    Ok(Merged { bank, conflicts, ours, theirs })
+    Ok(Merged { bank, conflicts, ours: our_side, theirs: their_side })
 }
 
 /// Pairs our lights, as the old ones, with theirs where both sides added the same light.
@@ -164,12 +165,11 @@ fn added_by_both(
     Matching::known(ours.lights.len(), twins)
 }
 
-/// `first`, with what `second` changed in the fields that `first` left alone.
+/// `base` with what both sides changed. Where both changed a field, `first` wins.
 fn combine(base: &Light, first: &Light, second: &Light) -> Light {
     let mut merged = first.clone();
-    Light::FIELDS
-        .iter()
-        .filter(|field| field.equal(base, first) && !field.equal(base, second))
-        .for_each(|field| field.copy(second, &mut merged));
+    for side in [second, first] {
+        base.differences(side).for_each(|field| field.copy(side, &mut merged));
+    }
     merged
 }

@@ -110,7 +110,7 @@ impl Problem {
             ],
             Self::NoPower => [
                 "no-power",
-                "it gives no light: its diffuse and its specular light are each black or of power 0",
+                "it gives no light: its diffuse and specular light are each black or of power 0",
                 "set `diffuse_power` and `diffuse_color`, or remove it",
             ],
             Self::NegativePower => [

@@ -27,8 +27,8 @@ fn as_text<S: Serializer>(error: &Option<Error>, out: S) -> Result<S::Ok, S::Err
     error.as_ref().map(Error::to_string).serialize(out)
 }
 
-/// Checks the bank at `path`, or every bank under that folder in any form. A mod's banks are checked
-/// against the game's own.
+/// Checks the bank at `path`, or every bank under that folder in any form. A mod's banks are
+/// checked against the game's own.
 pub fn check_banks(folder: &GameFolder, path: &Path) -> Result<Vec<CheckedBank>> {
     let mut banks = folder.files(path, is_bank_in_any_form)?;
     let unserved = Vec::from_iter(banks.iter().filter_map(|bank| folder.unserved_twin_of(bank)));

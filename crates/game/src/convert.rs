@@ -5,8 +5,8 @@ use std::path::Path;
 use soulslight_formats::btl::Version;
 
 use soulslight_edit::{
-    Diff, Error, ErrorKind, InFile, Matching, Merged, Result, Warning, WarningKind, change_version,
-    gltf, merge,
+    Diff, Error, ErrorKind, Matching, Merged, Result, Warning, WarningKind, change_version, gltf,
+    merge,
     text::comments::{Comment, CommentChanges, Place, renumbered},
     words::counted,
 };
@@ -30,21 +30,10 @@ pub fn convert(
 ) -> Result<(Saved, Vec<Warning>)> {
     let file = BankFile::open(input)?;
     let (bank, mut notes) = change_version(&file.bank, version.unwrap_or(file.bank.version));
-    if let (Form::Gltf | Form::Glb, Some((_, bytes))) = (file.form, &file.source) {
-        let new = gltf::lights::new_lights(bytes).in_file(input)?;
-        let names = Vec::from_iter(new.iter().take(8).map(|name| format!("{name:?}"))).join(", ");
-        let count = counted(new.len(), "light");
-        notes.extend((!new.is_empty()).then(|| {
-            Warning::new(
-                WarningKind::NewLights,
-                format!("it has {count} that the bank did not have: {names}"),
-            )
-        }));
-    }
-    let file = file.with_bank(bank);
-    let twin = file.twin_of(input);
+    let converted = file.with_bank(bank);
+    let twin = converted.twin_of(input);
     if output.is_none() && !is_older(&twin, input) {
-        let diff = BankFile::open(&twin).map(|twin| Diff::new(&twin.bank, &file.bank));
+        let diff = BankFile::open(&twin).map(|twin| Diff::new(&twin.bank, &converted.bank));
         if let Some(diff) = diff.ok().filter(|diff| !diff.is_empty()) {
             let (input, changes) = (input.display(), diff.tally());
             let problem = format!(
@@ -54,7 +43,21 @@ pub fn convert(
             return Err(Error::file(ErrorKind::WouldLoseWork, &twin, problem));
         }
     }
-    Ok((file.save_with(output.unwrap_or(&twin), options)?, notes))
+    let save = || converted.save_with(output.unwrap_or(&twin), options);
+    let (saved, new) = rayon::join(save, || new_lights(&file));
+    notes.extend(new);
+    Ok((saved?, notes))
+}
+
+/// About the lights of a glTF file that did not come from a bank, such as Blender's own lamp.
+fn new_lights(file: &BankFile) -> Option<Warning> {
+    let (_, bytes) =
+        file.source.as_ref().filter(|_| matches!(file.form, Form::Gltf | Form::Glb))?;
+    let new = gltf::lights::new_lights(bytes).ok().filter(|new| !new.is_empty())?;
+    let names = Vec::from_iter(new.iter().take(8).map(|name| format!("{name:?}"))).join(", ");
+    let message =
+        format!("it has {} that the bank did not have: {names}", counted(new.len(), "light"));
+    Some(Warning::new(WarningKind::NewLights, message))
 }
 
 /// False also where a coarse clock cannot tell.
@@ -83,7 +86,7 @@ pub fn merge_files(
     let (base, ours, theirs) =
         (BankFile::open(base)?, BankFile::open(ours)?, BankFile::open(theirs)?);
     let merged = merge(&base.bank, &ours.bank, &theirs.bank)?;
-    let comments = |form| match theirs.form == form {
+    let comments = |form| match theirs.form == form && matches!(form, Form::Toml | Form::Csv) {
         true => their_comments(&base, &theirs, &merged, form),
         false => CommentChanges::default(),
     };

@@ -160,7 +160,8 @@ impl Document {
         false
     }
 
-    /// Takes the bank that another program saved in place of the edits, as a step that can be undone.
+    /// Takes the bank that another program saved in place of the edits, as a step that can be
+    /// undone.
     pub fn take_external_change(&mut self) {
         let change = self.external_change.take_if(|it| matches!(it, ExternalChange::Changed(_)));
         if let Some(ExternalChange::Changed(bank)) = change {

@@ -42,8 +42,8 @@ pub struct EditedBank {
     matching: Matching,
 }
 
-/// Makes `edit` in each of the [banks](GameFolder::banks) at `path`, in memory. One that fails stops
-/// them all. Adding a light to a map that has no bank starts one.
+/// Makes `edit` in each of the [banks](GameFolder::banks) at `path`, in memory. One that fails
+/// stops them all. Adding a light to a map that has no bank starts one.
 pub fn edit_banks(folder: &GameFolder, path: &Path, edit: &Edit) -> Result<Vec<EditedBank>> {
     let new = named_bank(path)
         .filter(|&name| edit.action == Action::Add && folder.find_bank(name).is_none())

@@ -82,7 +82,8 @@ pub struct BankName {
 }
 
 impl BankName {
-    /// The bank that all of `text` names, in any letter case. A map's name stands for its bank 0000.
+    /// The bank that all of `text` names, in any letter case. A map's name stands for its bank
+    /// 0000.
     pub fn parse(text: &str) -> Option<Self> {
         let (map, rest) = text.split_at_checked("m10_00_00_00".len())?;
         let digits = if rest.is_empty() { "0" } else { rest.strip_prefix('_')? };

@@ -15,11 +15,7 @@ struct Float(f32);
 
 impl Serialize for Float {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let text = self.0.to_string();
-        match text.parse() {
-            Ok(wide) if self.0.is_finite() => out.serialize_f64(wide),
-            _ => out.serialize_str(&text),
-        }
+        if self.0.is_finite() { out.serialize_f32(self.0) } else { out.collect_str(&self.0) }
     }
 }
 

@@ -53,7 +53,10 @@ fn cell(value: &Value) -> String {
         Value::Object(members) => {
             joined(members.iter().map(|(name, value)| format!("{name} {}", cell(value))).collect())
         }
-        Value::Number(number) => number.as_f64().unwrap_or(f64::NAN).to_string(),
+        Value::Number(number) => match number.as_f64().filter(|_| number.is_f64()) {
+            Some(widened) => (widened as f32).to_string(),
+            None => number.to_string(),
+        },
         Value::Bool(on) => on.to_string(),
     }
 }

@@ -220,12 +220,13 @@ impl Cell<'_> {
     }
 
     pub(crate) fn integer(&self) -> Option<i64> {
-        let is = |words: [&str; 3]| matches!(self, Self::Text(text) if words.iter().any(|word| text.trim().eq_ignore_ascii_case(word)));
-        let switch =
-            [is(["false", "no", "off"]), is(["true", "yes", "on"])].iter().position(|&found| found);
-        switch.map(|at| at as i64).or_else(|| {
-            self.number().filter(|number| number.fract() == 0.0).map(|number| number as i64)
-        })
+        const SWITCHES: [(&str, i64); 6] =
+            [("false", 0), ("no", 0), ("off", 0), ("true", 1), ("yes", 1), ("on", 1)];
+        if let Some(number) = self.number() {
+            return (number.fract() == 0.0).then_some(number as i64);
+        }
+        let Self::Text(text) = self else { return None };
+        SWITCHES.iter().find(|(word, _)| text.trim().eq_ignore_ascii_case(word)).map(|it| it.1)
     }
 
     fn float(&self, scale: f64) -> Option<f32> {

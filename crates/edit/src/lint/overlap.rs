@@ -22,7 +22,8 @@ pub(super) fn crowded(lights: &[Light], limit: usize) -> Vec<usize> {
             && light.position.is_finite()
             && light.radius.is_normal()
     };
-    // A grid for each power of two of the diameter, so that a place is in reach of eight cells of each.
+    // A grid for each power of two of the diameter, so that a place is in reach of eight cells of
+    // each.
     let mut grids: BTreeMap<i32, Grid<'_>> = BTreeMap::new();
     for light in lights.iter().filter(|light| is_listed(light)) {
         let level = (2.0 * light.radius).max(1.0).log2().ceil() as i32;

@@ -37,8 +37,9 @@ impl Traits {
     }
 
     fn of(light: &Light) -> Self {
-        let rest = Light { id: [0; 16], position: [0.0; 3], ..light.without_negative_zeros() };
+        let rest = Light { id: [0; 16], position: [0.0; 3], ..light.clone() };
         let words: [u32; 60] = bytemuck::cast(rest.fixed_bytes());
+        let words = words.map(|word| if word == (-0.0_f32).to_bits() { 0 } else { word });
         // Adding 0 takes the sign off a zero.
         let position = Vec3::from(light.position) + 0.0;
         let place = position.to_array().map(f32::to_bits);

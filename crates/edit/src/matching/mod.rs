@@ -2,8 +2,9 @@
 
 mod likeness;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashMap;
 use soulslight_formats::btl::Light;
 
 use likeness::{KEYS, Traits};
@@ -207,7 +208,7 @@ struct Costs<'a> {
 
 impl<'a> Costs<'a> {
     fn new(old: &'a [Traits], new: &'a [Traits], slots: Vec<(usize, usize)>) -> Self {
-        let mut moves = HashMap::new();
+        let mut moves = HashMap::default();
         slots.iter().for_each(|&(was, at)| *moves.entry(old[was].step(&new[at])).or_default() += 1);
         Self { old, new, slots: slots.into_iter().collect(), moves }
     }
@@ -230,7 +231,7 @@ fn unpaired(partners: &[Option<usize>]) -> impl Iterator<Item = usize> {
 
 /// The index of each light that alone has its key.
 fn sole_owners(lights: &[Traits], key: fn(&Traits) -> Option<u64>) -> HashMap<u64, usize> {
-    let mut owners = HashMap::new();
+    let mut owners = HashMap::default();
     for (at, key) in lights.iter().enumerate().filter_map(|(at, light)| Some((at, key(light)?))) {
         owners.entry(key).and_modify(|owner| *owner = None).or_insert(Some(at));
     }

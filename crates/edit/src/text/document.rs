@@ -152,11 +152,11 @@ impl<'de> Visitor<'de> for Fields<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut table: A) -> Result<(), A::Error> {
-        let name = |name: &str| match Key::parse(name) {
-            Err(_) if name.eq_ignore_ascii_case(OTHER) => Ok(Err(OTHER)),
+        let name = |name: &str| match name {
+            _ if name.eq_ignore_ascii_case(OTHER) => Ok(Err(OTHER)),
             // `show --json` numbers its lights; their order is what counts.
-            Err(_) if name.eq_ignore_ascii_case("index") => Ok(Err("index")),
-            key => key.map(Ok),
+            _ if name.eq_ignore_ascii_case("index") => Ok(Err("index")),
+            _ => Key::parse(name).map(Ok),
         };
         while let Some(key) = table.next_key_seed(Name(name))? {
             match key {

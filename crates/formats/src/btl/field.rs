@@ -49,16 +49,6 @@ impl Field {
             (a, b) => a == b,
         }
     }
-
-    /// Whether two lights have the same value here: -0 is 0, and a NaN is itself.
-    pub fn equal(&self, a: &Light, b: &Light) -> bool {
-        let equal = |a: f32, b: f32| a == b || a.to_bits() == b.to_bits();
-        match (self.get(a), self.get(b)) {
-            (Value::Float(a), Value::Float(b)) => equal(a, b),
-            (Value::Vector(a), Value::Vector(b)) => a.into_iter().zip(b).all(|(a, b)| equal(a, b)),
-            (a, b) => a == b,
-        }
-    }
 }
 
 /// The value of any field.
@@ -78,6 +68,19 @@ pub enum Value<'a> {
     Vector([f32; 3]),
     /// A colour, an id, or bytes of unknown meaning.
     Bytes(&'a [u8]),
+}
+
+impl Value<'_> {
+    /// As `==`, by which -0 is 0, but a NaN is itself.
+    #[inline(always)]
+    pub(super) fn equal(self, other: Self) -> bool {
+        let equal = |a: f32, b: f32| a == b || a.to_bits() == b.to_bits();
+        match (self, other) {
+            (Self::Float(a), Self::Float(b)) => equal(a, b),
+            (Self::Vector(a), Self::Vector(b)) => a.into_iter().zip(b).all(|(a, b)| equal(a, b)),
+            (a, b) => a == b,
+        }
+    }
 }
 
 impl fmt::Display for Value<'_> {

@@ -2,7 +2,7 @@
 //! [`Light::FIELDS`] all come from it.
 
 use super::{
-    field::{Field, Flag, LightKind, Stored, Value},
+    field::{Field, Flag, LightKind, Stored},
     layout::Record,
     names::NameReader,
 };
@@ -51,6 +51,12 @@ macro_rules! declare_light {
 
             /// Tells `refuse` the offset of a bad field and what is wrong with it. With no way out
             /// but the end, the light is built in its final place.
+            /// The fields in which `other` has another value. -0 is 0, and a NaN is itself.
+            pub fn differences(&self, other: &Self) -> impl Iterator<Item = &'static Field> + use<> {
+                let is_equal = [$(self.$name.value().equal(other.$name.value())),*];
+                Self::FIELDS.iter().filter(move |field| !is_equal[field.index])
+            }
+
             #[inline(always)]
             pub(super) fn decode(
                 record: &Record,
@@ -214,23 +220,9 @@ impl Light {
             && self.fixed_bytes() == other.fixed_bytes()
     }
 
-    /// Whether every field is [equal](Field::equal), so that the games treat the two alike.
+    /// Whether there are no [differences](Light::differences), so the games treat the two alike.
     pub fn equal(&self, other: &Self) -> bool {
-        self == other || Self::FIELDS.iter().all(|field| field.equal(self, other))
-    }
-
-    /// This light with 0 wherever it has -0.
-    pub fn without_negative_zeros(&self) -> Self {
-        let unsigned = |number: f32| if number == 0.0 { 0.0 } else { number };
-        let mut light = self.clone();
-        for field in Self::FIELDS {
-            match field.get(self) {
-                Value::Float(number) => field.set(&mut light, Value::Float(unsigned(number))),
-                Value::Vector(parts) => field.set(&mut light, Value::Vector(parts.map(unsigned))),
-                _ => None,
-            };
-        }
-        light
+        self == other || self.differences(other).next().is_none()
     }
 }
 

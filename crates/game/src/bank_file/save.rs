@@ -27,7 +27,8 @@ use crate::{
 pub struct SaveOptions {
     /// The save may replace one of the game's own files.
     pub in_place: bool,
-    /// The save may replace a file that another program has changed, or that cannot be read as a bank.
+    /// The save may replace a file that another program has changed, or that cannot be read as a
+    /// bank.
     pub overwrite: bool,
 }
 
@@ -85,7 +86,8 @@ pub(crate) struct Pending {
 }
 
 impl BankFile {
-    /// Saves the bank in the form that the name asks for, or else in that of the bank that is there.
+    /// Saves the bank in the form that the name asks for, or else in that of the bank that is
+    /// there.
     ///
     /// The file is replaced in one step, and is left alone if it holds this bank already. The old
     /// file is kept: as `<name>.bak` if there is none yet, and otherwise as `<name>.prev`. TOML

@@ -95,8 +95,8 @@ impl GameFolder {
         }
     }
 
-    /// The bank that the baked light came from, for the bank at `path`: the shipped one, or else the
-    /// original that the first save kept beside it.
+    /// The bank that the baked light came from, for the bank at `path`: the shipped one, or else
+    /// the original that the first save kept beside it.
     pub fn bank_as_baked(&self, path: &Path) -> Result<Option<Bank>> {
         let original = || {
             let bytes = files::read(&files::with_ending(path, ".bak"), MAX_BANK_SIZE).ok()?;
@@ -142,8 +142,8 @@ impl GameFolder {
         Ok(destination)
     }
 
-    /// Where the bank called `name` is saved if it is a new one, and an empty bank for it. `None` if
-    /// there is no such map, or if its game is not known.
+    /// Where the bank called `name` is saved if it is a new one, and an empty bank for it. `None`
+    /// if there is no such map, or if its game is not known.
     pub fn new_bank(&self, name: BankName) -> Option<(PathBuf, Bank)> {
         let layout = self.find(&name.map.layout()).and_then(|path| files::read_layout(&path).ok());
         let of_layout = || identify_game(Clue::Layout(layout.as_ref()?), None);

@@ -40,8 +40,8 @@ impl GameFolder {
         Self::open(None, game_dir, mod_dir, false)
     }
 
-    /// As [`GameFolder::new`], but the game or mod folder that `file` lies in stands for one that is
-    /// not given.
+    /// As [`GameFolder::new`], but the game or mod folder that `file` lies in stands for one that
+    /// is not given.
     pub fn around(file: &Path, game_dir: Option<&Path>, mod_dir: Option<&Path>) -> Result<Self> {
         Self::open(Some(file), game_dir, mod_dir, false)
     }
@@ -219,7 +219,8 @@ impl GameFolder {
         })
     }
 
-    /// The files in the folder at `relative` whose names end in `ending` or that and `.dcx`, by name.
+    /// The files in the folder at `relative` whose names end in `ending` or that and `.dcx`, by
+    /// name.
     pub fn list(&self, relative: &str, ending: &str) -> Vec<PathBuf> {
         let mut found = BTreeMap::new();
         for root in self.roots().rev() {

@@ -1,7 +1,6 @@
 //! Which few of a bank's lights share the stage.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use glam::Vec3;
 use soulslight_engine::{Light, Shape};
 
@@ -19,7 +18,7 @@ pub fn busiest(lights: &[Light]) -> Vec<Light> {
         let cell = (light.position / HALF_PLACE).floor().to_array().map(|at| at as i32);
         (0..8).map(move |corner| [0, 1, 2].map(|axis| cell[axis] + (corner >> axis & 1)))
     };
-    let mut counts: HashMap<[i32; 3], u64> = HashMap::new();
+    let mut counts: HashMap<[i32; 3], u64> = HashMap::default();
     for light in shining(lights) {
         let weight = (16.0 * light.diffuse.max(light.specular).max_element()).clamp(4.0, 16.0);
         places(&light).for_each(|place| *counts.entry(place).or_default() += weight as u64);

@@ -160,8 +160,8 @@ impl Renderer {
         Frame { sample: plan.frame().sample, ..frame }
     }
 
-    /// The CPU's renderer, holding `frame` of `world`. It has the G-buffer, the records and the tile
-    /// lists, whichever back end draws the pictures.
+    /// The CPU's renderer, holding `frame` of `world`. It has the G-buffer, the records and the
+    /// tile lists, whichever back end draws the pictures.
     pub fn on_cpu(&mut self, world: &World, frame: Frame) -> Result<&mut cpu::Renderer> {
         self.cpu.draw(world, frame).map_err(failure)?;
         Ok(&mut self.cpu)

@@ -58,8 +58,9 @@ impl Show {
 }
 
 impl Renderer {
-    /// A picture of `frame` for the display, as opaque RGBA. Views of light are the mean of `samples`
-    /// frames, each sampled at another place in the pixel. The others show each pixel's centre.
+    /// A picture of `frame` for the display, as opaque RGBA. Views of light are the mean of
+    /// `samples` frames, each sampled at another place in the pixel. The others show each pixel's
+    /// centre.
     pub fn picture(
         &mut self,
         world: &World,
@@ -75,8 +76,8 @@ impl Renderer {
         self.mean(world, frame, samples, shade)
     }
 
-    /// A picture of `frame` as linear numbers: light in scene units before exposure, normals from -1
-    /// to 1, reversed depth, a count of lights, or a slice (-1 for sky).
+    /// A picture of `frame` as linear numbers: light in scene units before exposure, normals from
+    /// -1 to 1, reversed depth, a count of lights, or a slice (-1 for sky).
     pub fn values(
         &mut self,
         world: &World,

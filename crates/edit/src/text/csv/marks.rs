@@ -55,7 +55,8 @@ impl Marks {
         if !certain {
             let whole = cell.replace(['.', ','], "");
             return Err(Error::malformed(format!(
-                "\"{cell}\" could have a decimal mark or one between thousands; write {cell}0 or {whole}"
+                "\"{cell}\" could have a decimal mark or one between thousands; \
+                 write {cell}0 or {whole}"
             )));
         }
         let unusual = matches!(mark, Some((',', _))) || cell.starts_with('−');

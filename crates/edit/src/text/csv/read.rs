@@ -60,9 +60,9 @@ pub fn read(text: &str) -> Result<Bank> {
                     if key.is_text() && may_have_lost_letters && has_lost_letters(cell) =>
                 {
                     Err(key.error(format!(
-                        "\"{cell}\" has ? in place of letters, as Excel's plain \"CSV\" writes them; \
-                     save the workbook as \"CSV UTF-8\", or if the names are lost there too, \
-                     convert the bank again"
+                        "\"{cell}\" has ? in place of letters, as Excel's plain \"CSV\" writes \
+                         them; save the workbook as \"CSV UTF-8\", or if the names are lost there \
+                         too, convert the bank again"
                     )))
                 }
                 Column::Light(key) if key.is_text() => {
@@ -75,9 +75,9 @@ pub fn read(text: &str) -> Result<Bank> {
                     draft.set(key, &[cell])
                 }),
                 Column::Bank(name) => sheet.marks.read(cell).and_then(|it| heading.set(name, &it)),
-                Column::Blank => {
-                    Err(Error::malformed("this column has no heading; is a decimal comma splitting a number?"))
-                }
+                Column::Blank => Err(Error::malformed(
+                    "this column has no heading; is a decimal comma splitting a number?",
+                )),
                 Column::Index | Column::Notes => Ok(()),
             };
             outcome.map_err(|error| row.locate(error, Some(at)))?;
@@ -107,7 +107,7 @@ fn not_a_light(sheet: &Sheet<'_>, row: &Row, sums: &[f64], count: usize) -> Opti
     let (_, first_column, first) = sheet.filled(row).next()?;
     let is_summary = || SUMMARIES.contains(&plain(first).trim_end_matches(':'));
     let has_version = sheet.gives_version(row) && !(first_column.gives_version() && is_summary());
-    if has_version && !lacks_type && sheet.filled(row).count() > 1 {
+    if has_version && !lacks_type && sheet.filled(row).nth(1).is_some() {
         return None;
     }
     if matches!(first_column, Column::Notes) && !sheet.is_light(row) {

@@ -60,7 +60,7 @@ pub(super) struct Row {
 
 impl Row {
     pub fn is_blank(&self) -> bool {
-        self.cells.iter().all(|cell| cell.trim().is_empty())
+        self.cells.iter().all(is_blank)
     }
 
     /// `error` in this row, and in its cell of `column` if one is given.
@@ -131,7 +131,7 @@ impl<'a> Sheet<'a> {
 
     /// The cells of `row` that have something in them, each with its index and its column.
     pub fn filled<'r>(&'r self, row: &'r Row) -> impl Iterator<Item = (usize, Column, &'r str)> {
-        let filled = row.cells.iter().enumerate().filter(|(_, cell)| !cell.trim().is_empty());
+        let filled = row.cells.iter().enumerate().filter(|(_, cell)| !is_blank(cell));
         filled.map(|(at, cell)| (at, self.columns.get(at).copied().unwrap_or(Column::Blank), cell))
     }
 
@@ -143,8 +143,8 @@ impl<'a> Sheet<'a> {
     /// Whether `row` is marked as the user's own, by a `#` and a space at its start.
     pub fn is_remark(&self, row: &Row) -> bool {
         self.filled(row).next().is_some_and(|(_, column, cell)| {
-            let is_alone = self.filled(row).count() == 1;
-            let is_marked = cell.starts_with("# ") || is_alone && cell.starts_with('#');
+            let is_alone = || self.filled(row).count() == 1;
+            let is_marked = cell.starts_with("# ") || cell.starts_with('#') && is_alone();
             let is_named_so = matches!(column, Column::Light(key) if key.is_text());
             is_marked
                 && !matches!(column, Column::Notes)
@@ -157,6 +157,10 @@ impl<'a> Sheet<'a> {
         self.filled(row).any(|(_, column, _)| matches!(column, Column::Light(_)))
             && !self.is_remark(row)
     }
+}
+
+fn is_blank(cell: &str) -> bool {
+    cell.chars().all(char::is_whitespace)
 }
 
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {

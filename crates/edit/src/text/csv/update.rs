@@ -132,7 +132,8 @@ impl<'a> Grid<'a> {
         let Revision { old, new, matching, .. } = *revision;
         let unsaid = new.new_light();
         let has = |columns: &[Column], key: Key| {
-            columns.iter().any(|it| matches!(it, Column::Light(own) if (own.field.index, own.part) == (key.field.index, key.part)))
+            let is_key = |own: &Key| (own.field.index, own.part) == (key.field.index, key.part);
+            columns.iter().any(|it| matches!(it, Column::Light(own) if is_key(own)))
         };
         for key in keys(new) {
             if !has(&self.columns, key) && new.lights.iter().any(|it| differs(key, it, &unsaid)) {

@@ -37,13 +37,12 @@ fn read_in_pieces(text: &str) -> Option<Document> {
     let starts = text.match_indices("\n[[light]]").map(|found| found.0 + 1);
     let cuts: Vec<usize> =
         [0].into_iter().chain(starts.step_by(256).skip(1)).chain([text.len()]).collect();
-    let pieces =
-        cuts.par_windows(2).map(|ends| toml_edit::de::from_str(&text[ends[0]..ends[1]]).ok());
+    let pieces = cuts.par_windows(2).map(|ends| ::toml::from_str(&text[ends[0]..ends[1]]).ok());
     Document::joined(pieces.collect::<Option<_>>()?)
 }
 
 fn read_whole(text: &str) -> Result<Document> {
-    toml_edit::de::from_str(text).map_err(|cause| {
+    ::toml::from_str(text).map_err(|cause| {
         let offset = cause.span().map_or(0, |span| span.start);
         let message = cause.message().trim().replace('\n', "; ");
         Error { message, ..Error::caused_by(ErrorKind::Malformed, cause) }.on_line_of(text, offset)
