@@ -15,10 +15,12 @@ use soulslight::{
         dcx::Dcx,
         dds::Dds,
         dxbc::{Program, Reflection},
+        flver::Dummies,
         fxr::Effect,
         material::Definition,
         metaparam::Metaparam,
         msb::Layout,
+        param::EffectTable,
         tpf::Tpf,
     },
     import::{gltf, maps::Model},
@@ -74,6 +76,11 @@ fn feed(parser: &str, bytes: &[u8]) -> Option<()> {
             for (_, texture) in Tpf::parse(bytes).ok()?.0 {
                 Texture::from_dds(&Dds::parse(texture).ok()?, 64, Encoding::Srgb).texels();
             }
+        }
+        "param" => _ = EffectTable::parse(bytes),
+        "dummies" => {
+            let start = bytes.get(..Dummies::size(bytes).ok()?).unwrap_or(bytes);
+            assert_eq!(Dummies::parse(start).is_ok(), Dummies::parse(bytes).is_ok());
         }
         "fxr" => _ = Effect::parse(bytes),
         "scene" => _ = gltf::load(&on_disk()),

@@ -25,6 +25,7 @@ pub mod fxr;
 pub mod material;
 pub mod metaparam;
 pub mod msb;
+pub mod param;
 mod source;
 mod text;
 pub mod tpf;

@@ -42,6 +42,11 @@ pub struct Part {
     pub scale: [f32; 3],
     /// Whether the part is off in the released game, or drawn only into shadows or reflections.
     pub hidden: bool,
+    /// The id of the part's row in the [table of attached effects](crate::param::EffectTable),
+    /// which need not have it. `None` for a part that has no attached effect.
+    pub effect_row: Option<i32>,
+    /// Whether the lights of the part's effects are switched off.
+    pub effect_lights_off: bool,
 }
 
 /// An effect that a layout places.
@@ -130,7 +135,7 @@ impl Layout {
             });
         }
         let (type_at, model_at) = if layout.is_sekiro { (0x08, 0x10) } else { (0x0C, 0x14) };
-        for part in entries("PARTS_PARAM_ST", 0x68)? {
+        for part in entries("PARTS_PARAM_ST", 0x70)? {
             let model = usize::try_from(part.get::<i32>(model_at)).ok();
             if let Some(index) = model.filter(|&index| index >= layout.models.len()) {
                 return Err(file.fault(
@@ -148,6 +153,15 @@ impl Layout {
             let entity = (part.long(0x60) != 0).then(|| inside(part, 0x60, 0x18)).transpose()?;
             let hidden = !layout.is_sekiro && part.word(0x44) == 1
                 || entity.is_some_and(|it| it.bytes[0x12] != 0 || it.bytes[0x14] != 0);
+            let variant_at = match kind {
+                PartKind::Object => Some(0x18),
+                PartKind::Asset => Some(0x1C),
+                _ => None,
+            };
+            let variant = variant_at.filter(|_| part.long(0x68) != 0);
+            let variant = variant.map(|at| inside(part, 0x68, at + 2).map(|data| data.get(at)));
+            let effect_row = (model.zip(variant.transpose()?))
+                .and_then(|(model, variant)| effect_row(&layout.models[model], variant));
             layout.parts.push(Part {
                 name: name(part)?,
                 kind,
@@ -156,10 +170,18 @@ impl Layout {
                 rotation: part.get(0x2C),
                 scale: part.get(0x38),
                 hidden,
+                effect_row,
+                effect_lights_off: entity.is_some_and(|it| it.bytes[0x16] != 0),
             });
         }
         Ok(layout)
     }
+}
+
+/// Variant 4 of `AEG217_007` has row 217007004. A negative variant has none.
+fn effect_row(model: &str, variant: i16) -> Option<i32> {
+    let number: i32 = model.replace(|it: char| !it.is_ascii_digit(), "").parse().ok()?;
+    number.checked_mul(1000)?.checked_add(u16::try_from(variant).ok()?.into())
 }
 
 /// Each section's name and its entries' offsets.

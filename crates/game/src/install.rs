@@ -15,8 +15,9 @@ use crate::{MapName, files};
 const TOP_FOLDERS: [&str; 11] =
     ["map", "material", "mtd", "shader", "asset", "obj", "sfx", "parts", "chr", "param", "other"];
 /// What else a mod may have at its top.
-const OTHER_TOP_NAMES: [&str; 13] = [
+const OTHER_TOP_NAMES: [&str; 14] = [
     "regulation.bin",
+    "regulation-bin",
     "action",
     "cutscene",
     "event",

@@ -15,6 +15,7 @@ mod lazy_binder;
 mod map_offset;
 pub mod materials;
 mod names;
+mod tables;
 
 pub use bank_file::{BankFile, DEMO, Form, MAX_BANK_SIZE, SaveOptions, Saved, demo_bank};
 pub use batch::replace_file;
@@ -28,3 +29,4 @@ pub use identify::{Clue, identify_game};
 pub use lazy_binder::LazyBinder;
 pub use map_offset::MapOffset;
 pub use names::{BankName, MapName};
+pub use tables::effect_table;

@@ -21,7 +21,7 @@ pub struct Lighting {
     pub shipped: Bank,
     /// From the frame of both banks to the world.
     pub offset: MapOffset,
-    /// The lights of the effects that the map places.
+    /// The lights of the effects that the map places, or attaches to its parts.
     pub effects: Vec<EffectLight>,
     /// The game whose rules apply.
     pub profile: &'static Profile,
@@ -64,8 +64,7 @@ impl Lighting {
 
     /// The name of light `index` of [`Lighting::lights`]. An effect's light is named after that.
     pub fn name_of(&self, index: usize) -> Option<String> {
-        let of_effect =
-            || self.effect_of(index).map(|it| format!("effect {} at {}", it.effect, it.region));
+        let of_effect = || self.effect_of(index).map(EffectLight::name);
         self.bank.lights.get(index).map(|light| light.name.clone()).or_else(of_effect)
     }
 }

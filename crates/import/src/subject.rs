@@ -220,7 +220,7 @@ impl Subject {
             return Err(Error::file(ErrorKind::WrongFolder, &self.lighting.path, problem));
         }
         self.lighting.offset = map.offset;
-        self.lighting.effects = self.loader.effect_lights(&map);
+        self.lighting.effects = self.loader.effect_lights(&map, &mut self.warnings)?;
         if !wants_parts {
             return Ok(false);
         }

@@ -67,7 +67,8 @@ pub use {
 /// The games' files as typed values, one module for each format.
 pub mod formats {
     pub use soulslight_formats::{
-        Error, Source, Text, binder, btl, dcx, dds, dxbc, flver, fxr, material, metaparam, msb, tpf,
+        Error, Source, Text, binder, btl, dcx, dds, dxbc, flver, fxr, material, metaparam, msb,
+        param, tpf,
     };
 }
 

@@ -11,22 +11,37 @@ pub const FACE_SET: usize = MESH + 48;
 /// Where [`flver`] has its vertex buffer.
 pub const BUFFER: usize = FACE_SET + 32;
 
+/// A dummy's id, its parent node, and its position, forward and up. An up of zero is not valid.
+pub type Dummy = (i16, i16, [[f32; 3]; 3]);
+
 /// A square of 40 m across the model's Z = 4 that faces -Z, with U along +X and V along -Y. Its
 /// vertices belong to a node that is 1 m along Z, whose parent comes after it and doubles it.
 pub fn flver(definition: &str, slots: &[Slot<'_>]) -> Vec<u8> {
-    let layout = BUFFER + 32;
+    flver_with_dummies(definition, slots, &[])
+}
+
+/// As [`flver`], with `dummies` before its other tables.
+pub fn flver_with_dummies(definition: &str, slots: &[Slot<'_>], dummies: &[Dummy]) -> Vec<u8> {
+    let [material, nodes, mesh, face_set, buffer] =
+        [0x80, NODES, MESH, FACE_SET, BUFFER].map(|at| at + 64 * dummies.len());
+    let layout = buffer + 32;
     let textures = layout + 16;
     let mut file = File::zeros(textures + 32 * slots.len());
-    file.put(0, b"FLVER\0L\0").words(8, &[0x2001A]).words(0x18, &[1, 2, 1, 1]);
+    file.put(0, b"FLVER\0L\0").words(8, &[0x2001A]).words(0x14, &[dummies.len(), 1, 2, 1, 1]);
     file.floats(0x28, &[-20.0, -20.0, 4.0, 20.0, 20.0, 4.0]).put(0x48, &[16, 1]);
     file.words(0x50, &[1, 1, slots.len()]);
-    file.wide(0x80, "wall").wide(0x84, definition).words(0x88, &[slots.len()]);
-    for (at, z, parent, scale) in [(NODES, 1.0, 1_i16, 1.0), (NODES + 128, 2.0, -1, 2.0)] {
+    for (at, (id, parent, [position, forward, up])) in (0x80..).step_by(64).zip(dummies) {
+        file.floats(at, position).floats(at + 0x10, forward).floats(at + 0x20, up);
+        file.put(at + 0x1C, [*id, *parent].map(i16::to_le_bytes).as_flattened());
+        file.put(at + 0x2F, &[(*up != [0.0; 3]).into()]);
+    }
+    file.wide(material, "wall").wide(material + 4, definition).words(material + 8, &[slots.len()]);
+    for (at, z, parent, scale) in [(nodes, 1.0, 1_i16, 1.0), (nodes + 128, 2.0, -1, 2.0)] {
         file.floats(at + 8, &[z]).put(at + 0x1C, &parent.to_le_bytes());
         file.floats(at + 0x20, &[scale; 3]);
     }
-    file.words(MESH + 0x20, &[1, 0, 1]).point(MESH + 0x24, &[0; 4]).point(MESH + 0x2C, &[0; 4]);
-    file.put(FACE_SET + 5, &[1]).words(FACE_SET + 8, &[6, 4 * 24]).words(BUFFER + 8, &[24, 4]);
+    file.words(mesh + 0x20, &[1, 0, 1]).point(mesh + 0x24, &[0; 4]).point(mesh + 0x2C, &[0; 4]);
+    file.put(face_set + 5, &[1]).words(face_set + 8, &[6, 4 * 24]).words(buffer + 8, &[24, 4]);
     let members = [[0, 0x02, 0], [12, 0x11, 3], [16, 0x11, 6], [20, 0x15, 5]];
     let members = members.map(|[offset, code, semantic]| [0, offset, code, semantic, 0]);
     file.words(layout, &[4])

@@ -21,6 +21,16 @@ pub fn at(x: f32, y: f32, z: f32) -> [f32; 9] {
 
 /// A layout. With a `MapOffset` it is Sekiro's. Effects are an id and a position.
 pub fn msb(parts: &[Part<'_>], effects: &[(usize, [f32; 3])], offset: Option<[f32; 4]>) -> Vec<u8> {
+    msb_with_variants(parts, &[], effects, offset)
+}
+
+/// As [`msb`], but each of the first parts has one of `variants`, the end of its effects' row id.
+pub fn msb_with_variants(
+    parts: &[Part<'_>],
+    variants: &[i16],
+    effects: &[(usize, [f32; 3])],
+    offset: Option<[f32; 4]>,
+) -> Vec<u8> {
     let entry = |size, name: &str, fill: &dyn Fn(&mut File) -> &mut File| {
         let mut entry = File::zeros(size);
         fill(entry.wide(0, name));
@@ -38,7 +48,11 @@ pub fn msb(parts: &[Part<'_>], effects: &[(usize, [f32; 3])], offset: Option<[f3
         })
     });
     let placed = parts.iter().enumerate().map(|(index, (name, kind, _, place))| {
-        entry(0x68, name, &|it| {
+        entry(0x70, name, &|it| {
+            if let Some(variant) = variants.get(index) {
+                let before = vec![0xFF; if *kind == OBJECT { 0x18 } else { 0x1C }];
+                it.point(0x68, &[&before[..], &variant.to_le_bytes()].concat());
+            }
             it.words(type_at, &[*kind]).words(model_at, &[index]).floats(0x20, place)
         })
     });

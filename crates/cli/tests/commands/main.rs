@@ -1,5 +1,6 @@
 //! The real program, run in scratch folders on files that the tests build.
 
+mod attached;
 mod bad_input;
 mod baking;
 mod banks;

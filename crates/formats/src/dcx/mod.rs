@@ -46,6 +46,11 @@ pub fn unwrap(source: Box<dyn Source>, limit: usize) -> Result<Box<dyn Source>> 
     Ok(Box::new(Dcx::parse(source.read_within(0..source.size(), &mut Vec::new())?)?.unpack(limit)?))
 }
 
+/// The size of a DCX's header and payload together, in bytes, read from the `start` of its file.
+pub fn declared_size(start: &[u8]) -> Result<usize> {
+    Ok(HEADER_SIZE + Header::parse(start)?.payload_size())
+}
+
 /// A file's header, and where its payload is.
 #[derive(Debug, Clone)]
 struct Frame {

@@ -1,11 +1,13 @@
 //! FLVER2, a model, as far as drawing needs it. Its frame is left-handed, +Y up, in metres.
 
+mod dummies;
 mod vertices;
 
 use crate::{
     Result, Text,
     bytes::{Bytes, Record},
 };
+pub use dummies::{Dummies, Dummy};
 pub use vertices::Vertices;
 
 const MAGIC: &[u8] = b"FLVER\0L\0";
@@ -93,13 +95,7 @@ impl<'a> Flver<'a> {
     /// Reads an unpacked model.
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
         let file = Bytes { all: bytes, format: "FLVER" };
-        let header = file.header(MAGIC, HEADER_SIZE)?;
-        if !(0x20010..=0x20021).contains(&header.word(8)) {
-            return Err(file.fault(
-                8,
-                format!("the version is {:#x}, expected about 0x2001a", header.word(8)),
-            ));
-        }
+        let header = read_header(file)?;
         if header.get::<u16>(0x6A) & 0x8000 != 0 {
             return Err(file.fault(0x6A, "it is a SpeedTree model, whose vertices are not known"));
         }
@@ -160,21 +156,35 @@ impl<'a> Flver<'a> {
     }
 }
 
-/// Dummies, materials, nodes, meshes, face sets, vertex buffers, layouts and textures.
-fn read_tables<'a>(file: Bytes<'a>, header: Record<'a>) -> Result<[Vec<Record<'a>>; 8]> {
-    let shapes = [
-        (0x14, 64),
-        (0x18, 32),
-        (0x1C, 128),
-        (0x20, 48),
-        (0x50, 32),
-        (0x24, 32),
-        (0x54, 16),
-        (0x58, 32),
-    ];
-    let mut tables = <[Vec<_>; 8]>::default();
+fn read_header(file: Bytes<'_>) -> Result<Record<'_>> {
+    let header = file.header(MAGIC, HEADER_SIZE)?;
+    match header.word(8) {
+        0x20010..=0x20021 => Ok(header),
+        other => Err(file.fault(8, format!("the version is {other:#x}, expected about 0x2001a"))),
+    }
+}
+
+/// Where the header counts each table's records, and their size: dummies, materials, nodes, meshes,
+/// face sets, vertex buffers, layouts and textures.
+const SHAPES: [(usize, usize); 8] = [
+    (0x14, 64),
+    (0x18, 32),
+    (0x1C, 128),
+    (0x20, 48),
+    (0x50, 32),
+    (0x24, 32),
+    (0x54, 16),
+    (0x58, 32),
+];
+
+/// The first `N` tables.
+fn read_tables<'a, const N: usize>(
+    file: Bytes<'a>,
+    header: Record<'a>,
+) -> Result<[Vec<Record<'a>>; N]> {
+    let mut tables = [const { Vec::new() }; N];
     let mut at = HEADER_SIZE;
-    for (table, (count_at, size)) in tables.iter_mut().zip(shapes) {
+    for (table, (count_at, size)) in tables.iter_mut().zip(SHAPES) {
         table.extend(file.table(at, header.word(count_at), size)?);
         at += table.len() * size;
     }

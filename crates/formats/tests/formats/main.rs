@@ -9,6 +9,7 @@ mod corpus;
 mod dcx;
 #[cfg(feature = "textures")]
 mod dds;
+mod dummies;
 mod dxbc;
 mod features;
 mod flver;
@@ -16,5 +17,6 @@ mod fxr;
 mod material;
 mod metaparam;
 mod msb;
+mod param;
 mod support;
 mod tpf;

@@ -22,10 +22,14 @@ pub(super) fn matrix(translation: [f32; 3], [x, y, z]: [f32; 3], scale: [f32; 3]
 /// One model in the world.
 #[derive(Debug, Clone)]
 pub struct Placement {
+    /// The part's name.
+    pub name: String,
     /// The model's binder, from the top of the game folder and without `.dcx`.
     pub model: String,
     /// From the model's frame to the world.
     pub transform: Affine3A,
+    /// The row of the attached effects whose lights the part has.
+    pub effect_row: Option<i32>,
 }
 
 /// A place where the player may start.
@@ -114,6 +118,8 @@ fn placements<'a>(
             };
             let transform = Affine3A::from_translation(shift)
                 * matrix(part.position, part.rotation.map(f32::to_radians), part.scale);
-            transform.is_finite().then_some(Placement { model, transform })
+            let effect_row = part.effect_row.filter(|_| !part.effect_lights_off);
+            let name = part.name.clone();
+            transform.is_finite().then_some(Placement { name, model, transform, effect_row })
         })
 }

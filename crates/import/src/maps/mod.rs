@@ -1,5 +1,7 @@
 //! The game's own maps and models as scenes. `docs/maps.md` gives the rules.
 
+mod dummies;
+mod effect_library;
 mod effects;
 mod layout;
 mod levels;

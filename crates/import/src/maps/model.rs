@@ -66,12 +66,16 @@ impl ModelFile {
         ))
     }
 
+    /// The model's first `count` bytes, or all of them if it has fewer.
+    pub fn start(&self, count: usize, path: &Path) -> Result<Vec<u8>> {
+        match self {
+            Self::Loose(contents) => contents.start(count).in_file(path),
+            Self::Bound(binder, member) => binder.start_of(member, count).in_file(path),
+        }
+    }
+
     pub fn bounds(&self, path: &Path) -> Result<Bounds> {
-        let start = match self {
-            Self::Loose(contents) => contents.start(flver::HEADER_SIZE),
-            Self::Bound(binder, member) => binder.start_of(member, flver::HEADER_SIZE),
-        };
-        let stored = Flver::bounds(&start.in_file(path)?).in_file(path)?;
+        let stored = Flver::bounds(&self.start(flver::HEADER_SIZE, path)?).in_file(path)?;
         filled_in(stored).map_or_else(|| Ok(self.read(path)?.bounds), Ok)
     }
 
@@ -156,7 +160,7 @@ fn filled_in(corners: [[f32; 3]; 2]) -> Option<Bounds> {
 }
 
 /// From each node's space to the model's. A parent may come after its child.
-fn poses(nodes: &[flver::Node]) -> Vec<Affine3A> {
+pub(super) fn poses(nodes: &[flver::Node]) -> Vec<Affine3A> {
     let mut poses: Vec<Option<Affine3A>> = vec![None; nodes.len()];
     for start in 0..nodes.len() {
         let unposed: Vec<usize> = std::iter::successors(Some(start), |&at| nodes[at].parent)

@@ -1,5 +1,6 @@
 //! The demo, the stage, maps and glTF files, as scenes.
 
+mod attached;
 mod demo;
 mod gltf;
 mod maps;
