@@ -8,8 +8,8 @@ use soulslight_engine::{
 };
 
 fn slice(view: &View, depth: f32) -> u32 {
-    let stops = (f64::from(depth.max(view.near)) / f64::from(view.near)).log2();
-    (0.8 * stops - 2.1).floor().clamp(0.0, 14.0) as u32
+    let stops = (f64::from(depth.max(view.near)) - f64::from(view.near)).log2();
+    ((stops + 2.1) / 0.8).floor().clamp(0.0, 14.0) as u32
 }
 
 fn plain_lists(
@@ -159,21 +159,26 @@ fn the_games_tile_counts_and_pools() {
 
 #[test]
 fn slices_start_where_the_formula_says() {
-    let slices = Slices::new(&screen([64, 64]));
-    assert_eq!(format!("{:.1?}", &slices.starts[..5]), "[1.2, 2.8, 6.6, 15.8, 37.6]");
-    assert_eq!([-1.0, 0.08, 1.2, 20.0, 1e9].map(|depth| slices.at(depth)), [0, 0, 1, 4, 14]);
+    let slices = Slices::new(&View { near: 0.05, ..screen([64, 64]) });
+    assert_eq!(
+        format!("{:.3?}", slices.starts),
+        "[0.456, 0.757, 1.281, 2.194, 3.782, 6.548, 11.364, 19.748, 34.347, 59.764, 104.018, \
+         181.069, 315.223, 548.798]"
+    );
+    let depths = [-1.0, 0.05, 0.3, 1.0, 5.0, 10.0, 32.0, 100.0, 600.0, 1e9];
+    assert_eq!(depths.map(|depth| slices.at(depth)), [0, 0, 0, 2, 5, 6, 8, 10, 14, 14]);
 }
 
 #[test]
 fn one_light_worked_out_by_hand() {
     // At 90°, a 64-pixel screen's four tiles meet on the view's axis. This light is in the top
-    // right one, and spans depths 9 to 11: slice 3.
+    // right one, and spans depths 9 to 11: slice 6.
     let view =
         View { near: 0.08, ..View::look_at(Vec3::ZERO, Vec3::Z, 90_f32.to_radians(), [64, 64]) };
     let mut records = Records::default();
     let light = Light::point(Vec3::new(5.0, 5.0, 10.0), 1.0, Vec3::ONE);
     records.pack(&[light], &PackSettings::new(&Profile::SEKIRO, view), LightSet::Listed);
-    for (near, entry, word_2) in [(10.5, 0x8008_0000, 1), (11.5, 0x0008_0000, 0)] {
+    for (near, entry, word_2) in [(10.5, 0x8040_0000, 1), (11.5, 0x0040_0000, 0)] {
         let mut organizer = Organizer::default();
         let lists = organizer.organize(
             &records,

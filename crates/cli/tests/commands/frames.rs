@@ -116,7 +116,7 @@ fn the_user_is_told_of_full_buffers_and_broken_lights() {
 fn the_debug_views_hold_what_they_name() {
     let folder = wall_with(vec![lamp(), lamp()]);
     for (view, expected) in
-        [("normal", [0.0, 0.0, -1.0]), ("tiles", [2.0; 3]), ("slices", [4.0; 3])]
+        [("normal", [0.0, 0.0, -1.0]), ("tiles", [2.0; 3]), ("slices", [6.0; 3])]
     {
         folder.run(&format!("render a.btl {AT_WALL} --view {view} -o a.exr"));
         assert_eq!(folder.picture("a.exr")[(50, 50)].0, expected);

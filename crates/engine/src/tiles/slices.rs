@@ -5,10 +5,10 @@ use crate::{View, lanes::Lanes};
 const SCALE: f64 = 0.8;
 const BIAS: f64 = -2.1;
 
-/// The 15 depth slices: floor(0.8 × log2(z / near) - 2.1), clamped to 0..=14.
+/// The 15 depth slices: floor((log2(z - near) + 2.1) / 0.8), clamped to 0..=14.
 ///
-/// The games' formula is not known; this one has Dark Souls III's constants. Comparing with where
-/// each slice starts makes listing and shading agree on every processor.
+/// The form is Elden Ring's, and the constants are Dark Souls III's. Comparing with where each
+/// slice starts makes listing and shading agree on every processor.
 #[derive(Debug, Clone, Copy)]
 pub struct Slices {
     /// The view depths at which slices 1 to 14 start, in metres.
@@ -23,9 +23,9 @@ impl Slices {
 
     /// The slices of `view`.
     pub fn new(view: &View) -> Self {
-        static IN_NEAR_PLANES: LazyLock<[f64; Slices::COUNT - 1]> =
-            LazyLock::new(|| std::array::from_fn(|i| ((i as f64 + 1.0 - BIAS) / SCALE).exp2()));
-        Self { starts: IN_NEAR_PLANES.map(|start| (start * f64::from(view.near)) as f32) }
+        static PAST_NEAR_PLANE: LazyLock<[f64; Slices::COUNT - 1]> =
+            LazyLock::new(|| std::array::from_fn(|i| ((i as f64 + 1.0) * SCALE + BIAS).exp2()));
+        Self { starts: PAST_NEAR_PLANE.map(|start| (start + f64::from(view.near)) as f32) }
     }
 
     /// The slice of a view `depth` in metres.

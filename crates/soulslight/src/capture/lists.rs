@@ -221,7 +221,7 @@ impl Run<'_> {
             if found.slices() != expected.slices() {
                 self.note(
                     false,
-                    "its slice bits differ, and the game's formula is not known",
+                    "its slice bits differ, and the game's constants are not known",
                     record,
                 );
             }
