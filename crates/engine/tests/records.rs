@@ -242,7 +242,18 @@ fn the_baked_set_is_diffuse_only() {
 }
 
 #[test]
-fn the_nearest_1024_of_each_kind_are_kept_in_order() {
+fn records_go_from_the_largest_light_on_screen_to_the_smallest() {
+    // R / (z - R) is 1/9, 1, 1/4, 1 again, and then without bound for two lights round the camera.
+    let lights = [(10.0, 1.0), (40.0, 20.0), (5.0, 1.0), (4.0, 2.0), (1.0, 2.0), (-3.0, 6.0)]
+        .map(|(depth, radius)| Light::point(Vec3::Z * depth, radius, Vec3::ONE));
+    let mut records = Records::default();
+    records.pack(&lights, &settings(&Profile::SEKIRO), LightSet::Listed);
+    assert_eq!(records.point_lights, [5, 4, 1, 3, 2, 0]);
+    assert_eq!(records.points[2].radius, 20.0);
+}
+
+#[test]
+fn the_largest_1024_of_each_kind_are_kept() {
     let point = |index: u32| Light::point(Vec3::Z * (3000 - index) as f32, 2.0, Vec3::ONE);
     let lights: Vec<Light> = (0..1030)
         .map(point)
@@ -250,9 +261,9 @@ fn the_nearest_1024_of_each_kind_are_kept_in_order() {
         .collect();
     let mut records = Records::default();
     records.pack(&lights, &settings(&Profile::ELDEN_RING), LightSet::Listed);
-    assert_eq!(records.point_lights, (6..1030).collect::<Vec<_>>());
-    assert_eq!(records.spot_lights, (1031..2055).collect::<Vec<_>>());
-    assert_eq!((records.crowded_out, records.points[0].position[2]), (7, 2994.0));
+    assert_eq!(records.point_lights, (6..1030).rev().collect::<Vec<_>>());
+    assert_eq!(records.spot_lights, (1031..2055).rev().collect::<Vec<_>>());
+    assert_eq!((records.crowded_out, records.points[1023].position[2]), (7, 2994.0));
 }
 
 #[test]

@@ -101,7 +101,7 @@ fn the_furthest_lights_go_without_when_the_atlas_is_full() {
     lights.push(caster(Vec3::Z * 300.0).into_spot(Mat3::IDENTITY, [1.0; 2], 0.0));
     let (records, _) = pack(&lights, Vec3::ZERO, Vec3::ZERO);
     assert_eq!((&records.unshadowed[..], records.faces.len()), (&[0, 1][..], 170 * 6 + 1));
-    assert_eq!([1, 2].map(|at| records.points[at].light_type), [0.0, 1.0]);
+    assert_eq!([170, 169].map(|at| records.points[at].light_type), [0.0, 1.0]);
 }
 
 #[test]

@@ -95,8 +95,12 @@ fn explain_says_why_a_light_has_no_record() {
 fn the_user_is_told_of_full_buffers_and_broken_lights() {
     let mut lights = vec![lamp(); 1030];
     (lights[3].source_radius, lights[5].radius, lights[7].diffuse_power) = (0.0, 0.0, f32::NAN);
-    let folder = wall_with(lights);
-    let notes = folder.run(&format!("render a.btl {AT_WALL} -o a.exr")).1;
+    let folder = wall_with(lights.clone());
+    // A light of no radius is the first to be left out of a full buffer.
+    folder.write_bank("few.btl", lights[..6].into());
+    let notes = ["few", "a"]
+        .map(|bank| folder.run(&format!("render {bank}.btl {AT_WALL} -o a.exr")).1)
+        .concat();
     for note in [
         "6 lights in view are left out",
         "pool of 1536",

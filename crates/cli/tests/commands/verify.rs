@@ -13,7 +13,7 @@ fn dumped() -> Folder {
         Light { diffuse_power: 0.0, ..lamp() },
         Light { flicker_interval_max: 1.0, flicker_brightness: 0.6, ..aside(-5.0) },
         Light { kind: LightKind::Spot, vertical_angle: 40.0, horizontal_angle: 20.0, ..aside(3.0) },
-        aside(6.0),
+        Light { radius: 1.5, ..aside(6.0) },
         Light { baked: Flag::ON, ..aside(0.0) },
     ];
     let folder = Folder::new();
@@ -104,7 +104,7 @@ fn one_changed_value_names_its_light_and_field() {
     let cases = [
         ("points", 5, 0, "diffuse"),
         ("points", 24, 0, "shadow_center"),
-        ("points", 30, 0, "regions"),
+        ("points", 34, 0, "regions"),
         ("points", 52 + 8, 1, "specular"),
         ("points", 104 + 4, 2, "diffuse"),
         ("points", 156 + 3, 4, "inverse_radius_squared"),
@@ -224,7 +224,7 @@ fn show_decodes_a_raw_buffer() {
     let folder = dumped();
     edit_words(&folder, "points", |words| words.resize(52 * 1024, 0));
     let points = folder.json("show frame/points.bin");
-    assert_eq!((points.as_array().unwrap().len(), &points[3]["radius"]), (4, &json!(2.0)));
+    assert_eq!((points.as_array().unwrap().len(), &points[3]["radius"]), (4, &json!(1.5)));
     folder.write("saved.raw", folder.read("frame/spots.bin"));
     assert!(folder.run("show saved.raw --as spots").0.contains("0x90  cull_sphere"));
     folder.refuses("show frame/spots.bin --count 2", &["spots.bin", "cut short"]);

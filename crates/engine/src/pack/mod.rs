@@ -18,6 +18,9 @@ const FADE_BAND_SHARE: f32 = 0.07;
 /// Metres.
 const MAX_FADE_BAND: f32 = 10.0;
 
+/// A light whose range comes nearer than this, in metres, is ordered by its radius alone.
+const MIN_GAP: f32 = 0.001;
+
 /// What the packer needs to know of a frame.
 #[derive(Debug, Clone, Copy)]
 pub struct PackSettings {
@@ -60,7 +63,7 @@ pub enum Unlisted {
     OutOfView,
     /// The light is past its view distance.
     FadedOut,
-    /// 1,024 other lights of the same kind are nearer to the camera.
+    /// 1,024 other lights of the same kind appear larger.
     CrowdedOut,
 }
 
@@ -73,7 +76,7 @@ impl fmt::Display for Unlisted {
             Self::NotBaked => "it is not baked",
             Self::OutOfView => "its range does not reach the view",
             Self::FadedOut => "it has faded out: its range is beyond its view distance",
-            Self::CrowdedOut => "1,024 lights of its kind are nearer, and the buffer is full",
+            Self::CrowdedOut => "1,024 lights of its kind appear larger, and the buffer is full",
         })
     }
 }
@@ -129,7 +132,7 @@ impl PackSettings {
     }
 }
 
-/// One frame's records, in the order of the lights they came from.
+/// One frame's records, each kind from the light that appears largest to the smallest.
 ///
 /// Keep it between frames: packing no more lights than before allocates nothing.
 #[derive(Debug, Clone, Default)]
@@ -148,6 +151,8 @@ pub struct Records {
     pub faces: Vec<Face>,
     /// The indices of lights that cast shadows but found no room in the atlas.
     pub unshadowed: Vec<u32>,
+    /// Scratch memory for sorting.
+    ranks: Vec<Rank>,
 }
 
 impl Records {
@@ -162,8 +167,16 @@ impl Records {
                 (None, _) => self.spot_lights.push(index),
             }
         }
-        self.crowded_out = keep_nearest(&mut self.point_lights, lights, &settings.view)
-            + keep_nearest(&mut self.spot_lights, lights, &settings.view);
+        self.crowded_out = 0;
+        for indices in [&mut self.point_lights, &mut self.spot_lights] {
+            self.crowded_out += indices.len().saturating_sub(MAX_RECORDS);
+            self.ranks.clear();
+            self.ranks.extend(
+                indices.drain(..).map(|i| Rank::new(&lights[i as usize], &settings.view, i)),
+            );
+            self.ranks.sort_unstable();
+            indices.extend(self.ranks.iter().take(MAX_RECORDS).map(|rank| rank.index()));
+        }
         self.fill(
             lights,
             &PackSettings {
@@ -207,18 +220,21 @@ impl Records {
     }
 }
 
-/// Sorts lights from the nearest. The bits of a square sort as the number does, with NaN last.
-fn nearness(lights: &[Light], view: &View, index: u32) -> (u32, u32) {
-    (lights[index as usize].position.distance_squared(view.eye).to_bits(), index)
-}
+/// Sorts an index by its light's apparent size, R / (z - R), largest first, and then by itself.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank(u64);
 
-/// Cuts `indices` to the buffer's size, in order, and returns how many were dropped.
-fn keep_nearest(indices: &mut Vec<u32>, lights: &[Light], view: &View) -> usize {
-    let excess = indices.len().saturating_sub(MAX_RECORDS);
-    if excess > 0 {
-        indices.select_nth_unstable_by_key(MAX_RECORDS, |&index| nearness(lights, view, index));
-        indices.truncate(MAX_RECORDS);
-        indices.sort_unstable();
+impl Rank {
+    #[inline]
+    fn new(light: &Light, view: &View, index: u32) -> Self {
+        let size = light.radius / (view.to_view(light.position).z - light.radius).max(MIN_GAP);
+        // The bits of a positive number sort as the number does.
+        let bits = if size > 0.0 { size.to_bits() } else { 0 };
+        Self(u64::from(!bits) << 32 | u64::from(index))
     }
-    excess
+
+    #[inline]
+    fn index(self) -> u32 {
+        self.0 as u32
+    }
 }

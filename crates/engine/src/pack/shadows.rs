@@ -1,11 +1,11 @@
 //! Which records get a shadow, and their shadow fields.
 
-use super::{PackSettings, Records};
+use super::{PackSettings, Rank, Records};
 use crate::{Light, records::SHADOWED, shadow::Face};
 
 impl Records {
     /// Gives atlas regions to the lights that cast, in record order. If there are too few, the
-    /// nearest lights get them.
+    /// lights that appear largest get them.
     pub(super) fn place_shadows(&mut self, lights: &[Light], settings: &PackSettings) {
         self.faces.clear();
         self.unshadowed.clear();
@@ -18,8 +18,9 @@ impl Records {
             _ => {
                 let mut room = atlas.capacity();
                 self.unshadowed.extend(listed());
-                self.unshadowed
-                    .sort_unstable_by_key(|&index| super::nearness(lights, &settings.view, index));
+                self.unshadowed.sort_unstable_by_key(|&index| {
+                    Rank::new(&lights[index as usize], &settings.view, index)
+                });
                 self.unshadowed.retain(|&index| {
                     room.checked_sub(faces_of(index).len()).map(|left| room = left).is_none()
                 });

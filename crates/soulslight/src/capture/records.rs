@@ -34,12 +34,7 @@ pub(super) fn compare(
         records.fill(lights, settings);
         records
     };
-    let mut check = Check {
-        description,
-        lights,
-        verdict,
-        first_shadowed: ours.faces.first().map(|face| face.view.eye),
-    };
+    let mut check = Check { description, lights, verdict };
     match &capture.points {
         Some(points) => check.kind("point", points, (&ours.points, &ours.point_lights), |index| {
             alone(index).points[0]
@@ -57,8 +52,6 @@ struct Check<'a> {
     description: &'a Description,
     lights: &'a [Light],
     verdict: &'a mut Verdict,
-    /// Where the light stands that has the atlas's first regions, the only ones seen in the game.
-    first_shadowed: Option<Vec3>,
 }
 
 fn field<'a>(record: &'a impl LightRecord, name: &str) -> &'a [f32] {
@@ -83,15 +76,17 @@ impl Check<'_> {
 
         // Lights often share a place, so the likest pairs are matched first.
         let mut pairs = Vec::new();
+        let mut record_of = vec![None; lights.len()];
+        listed.iter().enumerate().for_each(|(at, &light)| record_of[light as usize] = Some(at));
         for (index, record) in captured.iter().enumerate() {
             let place = position(record);
             for (light, stored) in lights.iter().enumerate().filter(|(_, light)| of_kind(light)) {
                 let both_broken = !place.is_finite() && !stored.position.is_finite();
                 if stored.position.distance(place) <= MATCH_DISTANCE || both_broken {
-                    let at = listed.binary_search(&(light as u32));
-                    let expected = at.map_or_else(|_| unlisted(light), |at| ours[at]);
+                    let at = record_of[light];
+                    let expected = at.map_or_else(|| unlisted(light), |at| ours[at]);
                     pairs.push((
-                        (differing(record, &expected).count(), at.is_err(), at != Ok(index)),
+                        (differing(record, &expected).count(), at.is_none(), at != Some(index)),
                         index,
                         light,
                         expected,
@@ -123,8 +118,7 @@ impl Check<'_> {
                 position: position(found),
             });
         }
-        for light in listed.iter().map(|&light| light as usize).filter(|&light| !light_taken[light])
-        {
+        for light in (0..lights.len()).filter(|&it| record_of[it].is_some() && !light_taken[it]) {
             self.verdict.lights_with_no_record.push(light);
             self.add(
                 Weight::Fault,
@@ -227,7 +221,11 @@ impl Check<'_> {
             {
                 Some("a fixed near plane of 0.008 m fits the one light that was read back too")
             }
-            "regions" if self.first_shadowed == Some(light.position) => None,
+            // Only the atlas's first six regions have been seen in the game. The first of them has
+            // its centre on the diagonal, and nearer to the corner than its own width.
+            "regions" if agree_in(0..4) && found[2] == found[3] && found[2] < 2.0 * found[0] => {
+                None
+            }
             "regions" | "region" => Some("only one point light's regions have been read back"),
             _ => None,
         }

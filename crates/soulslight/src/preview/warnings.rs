@@ -51,7 +51,7 @@ pub(super) fn of_frame(plan: &FramePlan, entries: usize) -> Vec<Warning> {
     for (records, kind) in [(listed, "lights"), (baked, "baked lights")] {
         let count = records.crowded_out;
         warnings.extend((count > 0).then(|| {
-            let room = format!("the nearest {MAX_RECORDS} points and {MAX_RECORDS} spots");
+            let room = format!("the largest {MAX_RECORDS} points and {MAX_RECORDS} spots");
             overflow(format!("{count} {kind} in view are left out: the buffers hold {room}"))
         }));
     }
