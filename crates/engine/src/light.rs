@@ -26,7 +26,8 @@ pub struct Light {
     pub translucency_strength: f32,
     /// A 32nd of the exponent of the glow through translucent surfaces.
     pub translucency_exponent: f32,
-    /// The light fades out once its range is this many metres from the camera; 0 for never.
+    /// The light fades out at a view depth of this many metres plus twice its radius. 0 asks for
+    /// [the default](Self::view_distance_or_default), and infinity for no fade.
     pub view_distance: f32,
     /// From 0, which follows the exposure, to 1, which keeps its brightness on screen.
     pub exposure_weight: f32,
@@ -76,6 +77,20 @@ impl Light {
     pub fn point(position: Vec3, radius: f32, color: Vec3) -> Self {
         let new = Self::from(&btl::Light::default());
         Self { position, radius, diffuse: color, specular: color, ..new }
+    }
+
+    /// The view distance in metres. Where none above 0 is set, it is the one that both games' base
+    /// draw parameters give: 10 m plus 10 diameters, and at most 130 m.
+    #[inline]
+    pub fn view_distance_or_default(&self) -> f32 {
+        let default = (10.0 + 10.0 * 2.0 * self.radius).min(130.0);
+        if self.view_distance > 0.0 { self.view_distance } else { default }
+    }
+
+    /// The view depth at which the light begins to fade, in metres, at the High lighting quality.
+    #[inline]
+    pub fn fade_depth(&self) -> f32 {
+        2.0 * self.radius + self.view_distance_or_default()
     }
 
     /// This light, moved and turned by a `transform` that does not scale.

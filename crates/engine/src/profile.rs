@@ -17,8 +17,6 @@ pub struct Profile {
     pub near: f32,
     /// How many entries the game's pool of list entries holds for each tile.
     pub entries_per_tile: usize,
-    /// Whether a light fades out past its view distance.
-    pub fades_with_distance: bool,
     /// The passes with which the game draws its lights.
     pub passes: Passes,
     /// The specular reflectance of all that is not metal.
@@ -58,7 +56,6 @@ impl Profile {
         has_area_folders: false,
         near: 0.08,
         entries_per_tile: 64,
-        fades_with_distance: true,
         passes: Passes::Tiled,
         plain_reflectance: 0.03,
         metal_diffuse_loss: 0.0,
@@ -86,7 +83,6 @@ impl Profile {
         has_area_folders: true,
         near: 0.05,
         entries_per_tile: 96,
-        fades_with_distance: false,
         passes: Passes::Tiled,
         plain_reflectance: 0.04,
         metal_diffuse_loss: 1.0,

@@ -47,6 +47,9 @@ fn stormveil_light_32() {
         diffuse_power: 0.5,
         radius: 8.0,
         source_radius: 0.5,
+        // The further of the two recorded views.
+        position: [0.0, 0.0, 32.0],
+        view_distance: 20.0,
         ..ahead()
     };
     let record = pack(&light, &settings(&Profile::ELDEN_RING)).points[0];
@@ -116,26 +119,34 @@ fn the_exposure_weight_scales_both_colours() {
 }
 
 #[test]
-fn sekiro_fades_the_diffuse_colour_and_elden_ring_does_not() {
-    let at = |depth, view_distance| btl::Light {
-        position: [0.0, 0.0, depth],
-        radius: 8.0,
-        view_distance,
-        ..ahead()
-    };
-    for (depth, view_distance, fade) in
-        [(28.0, 20.0, 1.0), (28.7, 20.0, 0.5), (1015.5, 1000.0, 0.25), (900.0, 0.0, 1.0)]
-    {
-        let record = point_record(&at(depth, view_distance));
-        assert_near(&record.diffuse, &[fade, fade, fade, 1.0], 1e-5);
-        assert_eq!(record.specular[..3], [1.0; 3]);
+fn both_games_fade_the_diffuse_colour() {
+    // The radius, the view distance, and the depths at which the fade begins and ends. The first
+    // three are Stormveil's lights 32, 116 and 35.
+    let table = [
+        (8.0, 20.0, 36.0, 37.4),
+        (2.5, 20.0, 25.0, 26.4),
+        (6.5, 20.0, 33.0, 34.4),
+        (2.5, 0.0, 65.0, 69.2),
+        (8.0, 0.0, 146.0, 155.1),
+        (8.0, 1000.0, 1016.0, 1026.0),
+    ];
+    for settings in Profile::ALL.map(settings) {
+        for (radius, view_distance, start, end) in table {
+            let at = |depth| btl::Light {
+                position: [0.0, 0.0, depth],
+                radius,
+                view_distance,
+                ..ahead()
+            };
+            for (depth, fade) in [(start - 1.0, 1.0), (start, 1.0), ((start + end) / 2.0, 0.5)] {
+                let record = pack(&at(depth), &settings).points[0];
+                assert_near(&record.diffuse, &[fade, fade, fade, 1.0], 1e-5);
+                assert_eq!(record.specular[..3], [1.0; 3]);
+            }
+            let past = Light::from(&at(end + 0.01));
+            assert_eq!(settings.excludes(&past, LightSet::Listed), Some(Unlisted::FadedOut));
+        }
     }
-    let past = at(29.41, 20.0);
-    assert_eq!(
-        settings(&Profile::SEKIRO).excludes(&(&past).into(), LightSet::Listed),
-        Some(Unlisted::FadedOut)
-    );
-    assert_eq!(pack(&past, &settings(&Profile::ELDEN_RING)).points[0].diffuse, [1.0; 4]);
 }
 
 #[test]
@@ -254,7 +265,10 @@ fn records_go_from_the_largest_light_on_screen_to_the_smallest() {
 
 #[test]
 fn the_largest_1024_of_each_kind_are_kept() {
-    let point = |index: u32| Light::point(Vec3::Z * (3000 - index) as f32, 2.0, Vec3::ONE);
+    let point = |index: u32| Light {
+        view_distance: f32::INFINITY,
+        ..Light::point(Vec3::Z * (3000 - index) as f32, 2.0, Vec3::ONE)
+    };
     let lights: Vec<Light> = (0..1030)
         .map(point)
         .chain((1030..2055).map(|index| point(index).into_spot(Mat3::IDENTITY, [1.0; 2], 0.0)))

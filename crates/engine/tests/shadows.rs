@@ -10,6 +10,7 @@ use soulslight_engine::{
 fn caster(position: Vec3) -> Light {
     Light {
         shadow: Some(Shadow { strength: 1.0, depth_bias: 2 }),
+        view_distance: f32::INFINITY,
         ..Light::point(position, 8.0, Vec3::ONE)
     }
 }

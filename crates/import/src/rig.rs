@@ -5,6 +5,9 @@ use soulslight_engine::Profile;
 use soulslight_formats::btl::{Bank, Light, Version};
 use soulslight_scene::{Bounds, Camera};
 
+/// As far as a camera sees, in metres, so that the rig never fades.
+const VIEW_DISTANCE: f32 = 10_000.0;
+
 /// A warm key, a cool fill and a rim light round `bounds`, placed for `camera` and as bright as
 /// suits the game's usual exposure.
 pub fn rig(bounds: Bounds, camera: Camera, profile: &Profile) -> Bank {
@@ -21,6 +24,7 @@ pub fn rig(bounds: Bounds, camera: Camera, profile: &Profile) -> Bank {
         position: (center + to_world * direction.normalize() * 2.0 * size).into(),
         radius: 6.0 * size,
         source_radius: size,
+        view_distance: VIEW_DISTANCE,
         diffuse_color: color,
         diffuse_power: power / profile.exposure,
         specular_color: color,

@@ -16,7 +16,8 @@ fn a_roaming_camera_and_an_edited_light_get_the_detail_that_they_need() {
     let folder = tempfile::tempdir().unwrap();
     wall_game::write(folder.path());
     std::fs::write(folder.path().join(MODEL), fine_flver("Wall", 128)).unwrap();
-    let lamp = Light { position: [0.0, 0.0, 8.0], radius: 8.0, ..Light::default() };
+    let lamp =
+        Light { position: [0.0, 0.0, 8.0], radius: 8.0, view_distance: 300.0, ..Light::default() };
     let far = Camera { eye: Vec3::NEG_Z * 200.0, target: Vec3::ZERO, fov: 90.0 };
     let options = Options {
         roam: true,

@@ -20,6 +20,8 @@ impl Lists {
         let downward = Mat3::from_rotation_x(90_f32.to_radians());
         let lights = scene.lights.iter().map(|light| {
             let point = Light::point(light.position.into(), light.radius, Vec3::ONE);
+            // No light fades out, so that all of them are timed.
+            let point = Light { view_distance: f32::INFINITY, ..point };
             light
                 .spot_half_angle
                 .map_or(point, |half| point.into_spot(downward, [2.0 * half; 2], 0.0))

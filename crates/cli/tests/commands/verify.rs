@@ -229,3 +229,18 @@ fn show_decodes_a_raw_buffer() {
     assert!(folder.run("show saved.raw --as spots").0.contains("0x90  cull_sphere"));
     folder.refuses("show frame/spots.bin --count 2", &["spots.bin", "cut short"]);
 }
+
+#[test]
+fn a_fade_that_another_quality_setting_would_give_is_no_fault() {
+    // At a depth of 8 m, this light is whole with the factor 1 and gone with 0.5.
+    let light = Light { radius: 1.0, view_distance: 7.0, ..lamp() };
+    for (view_distance, status) in [(7.0, 0), (13.0, 1)] {
+        let folder = Folder::new();
+        folder.write_wall();
+        folder.write_bank("a.btl", vec![Light { view_distance, ..light.clone() }]);
+        folder.run(&format!("render a.btl {AT_WALL} --dump frame"));
+        edit_words(&folder, "points", |words| words[4..7].iter_mut().for_each(|it| scale(it, 0.5)));
+        let text = folder.expect(status, VERIFY).0;
+        assert_eq!(text.contains("quality setting"), status == 0, "{text}");
+    }
+}

@@ -75,7 +75,9 @@ impl fmt::Display for Unlisted {
             Self::Baked => "it is baked (byte 0xC0): the game holds it in its ambient volumes",
             Self::NotBaked => "it is not baked",
             Self::OutOfView => "its range does not reach the view",
-            Self::FadedOut => "it has faded out: its range is beyond its view distance",
+            Self::FadedOut => {
+                "it has faded out: it is beyond its view distance plus twice its radius"
+            }
             Self::CrowdedOut => "1,024 lights of its kind appear larger, and the buffer is full",
         })
     }
@@ -113,13 +115,12 @@ impl PackSettings {
     /// The distance fade of `light`'s diffuse colour, from 1 (none) to 0.
     #[inline]
     pub fn fade(&self, light: &Light) -> f32 {
-        if self.profile.fades_with_distance && light.view_distance > 0.0 && !light.baked {
-            let nearest = self.view.to_view(light.position).z - light.radius;
-            let band = (FADE_BAND_SHARE * light.view_distance).min(MAX_FADE_BAND);
-            (1.0 - (nearest - light.view_distance) / band).clamp(0.0, 1.0)
-        } else {
-            1.0
+        if light.baked {
+            return 1.0;
         }
+        let past = self.view.to_view(light.position).z - light.fade_depth();
+        let band = (FADE_BAND_SHARE * light.view_distance_or_default()).min(MAX_FADE_BAND);
+        (1.0 - past / band).clamp(0.0, 1.0)
     }
 
     /// The factor on both colours of light number `index`, from its exposure weight and flicker.

@@ -174,7 +174,7 @@ declare_light! {
     0xC2 caches_shadow: Flag = Flag::OFF;
     /// Its shadow is baked.
     0xC3 baked_shadow: Flag = Flag::OFF, was "BakesShadow";
-    /// It fades out once its range is further than this from the camera. At 0 it never does.
+    /// It fades out at this depth plus twice its radius. 0 means 10 m plus 20 radii, up to 130 m.
     0xC4 view_distance: f32 = 0.0, unit "metres", was "UnkC4" | "EnableDist";
     /// Probably scales its baked direct light.
     0xC8 baked_direct_scale: f32 = 1.0, was "UnkC8" | "IrradianceVolumeDirectScale";

@@ -181,10 +181,9 @@ impl Site {
         let (across, above) = (fit(right, 0.9 * slope * ASPECT), fit(up, 0.8 * slope));
         let (target, wanted) = (center + across.0 + above.0, across.1.max(above.1));
 
-        let unfaded = self.cast.iter().filter(|light| light.view_distance > 0.0 && !light.baked);
-        let allowed = unfaded.map(|light| {
-            light.view_distance + light.radius - (light.position - target).dot(self.gaze)
-        });
+        let unfaded = self.cast.iter().filter(|light| !light.baked);
+        let allowed =
+            unfaded.map(|light| light.fade_depth() - (light.position - target).dot(self.gaze));
         let distance = allowed.fold(wanted, f32::min).max(0.05 * wanted);
         let fov = (2.0 * (slope * wanted / distance).atan()).to_degrees().min(100.0);
         Camera { eye: target - self.gaze * distance, target, fov }

@@ -75,6 +75,8 @@ fn scattered_lights(count: usize) -> Vec<Light> {
     let light = |index: usize| {
         let position = Vec3::new(rng.f32() * 70.0 - 35.0, 2.0 + rng.f32() * 4.0, rng.f32() * 70.0);
         let point = Light::point(position, 3.0 + rng.f32() * 9.0, Vec3::splat(0.2));
+        // No light fades out, so that all of them are timed.
+        let point = Light { view_distance: f32::INFINITY, ..point };
         let (down, angle) =
             (Mat3::from_rotation_x(90_f32.to_radians()), (30.0 + rng.f32() * 60.0).to_radians());
         if index.is_multiple_of(2) { point } else { point.into_spot(down, [angle; 2], 0.0) }

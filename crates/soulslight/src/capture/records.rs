@@ -12,6 +12,10 @@ const TOLERANCE: f32 = 1e-4;
 /// What a camera that is given to a few places may move a position by, in metres.
 const SLACK: f32 = 0.002;
 
+/// The least factor that Sekiro's lighting quality puts on view distances. We use 1.
+const LOWEST_QUALITY: f32 = 0.5;
+const FADE_RULE: &str = "the distance fade depends on the game's quality setting";
+
 /// No program reads these.
 const UNREAD: &[&str] = &["pad", "shading_mode"];
 /// These hold stale bytes in an unshadowed record.
@@ -119,13 +123,13 @@ impl Check<'_> {
             });
         }
         for light in (0..lights.len()).filter(|&it| record_of[it].is_some() && !light_taken[it]) {
-            self.verdict.lights_with_no_record.push(light);
-            self.add(
-                Weight::Fault,
-                light,
-                None,
-                "it reaches the view, but no record stands on it".into(),
-            );
+            let text = "it reaches the view, but no record stands on it";
+            if self.may_fade(&lights[light]) {
+                self.add(Weight::StandIn, light, None, format!("{text}: {FADE_RULE}"));
+            } else {
+                self.verdict.lights_with_no_record.push(light);
+                self.add(Weight::Fault, light, None, text.into());
+            }
         }
     }
 
@@ -171,6 +175,12 @@ impl Check<'_> {
         }
     }
 
+    /// Whether `light` is far enough to fade at the lowest lighting quality.
+    fn may_fade(&self, light: &Light) -> bool {
+        let view_distance = LOWEST_QUALITY * light.view_distance_or_default();
+        self.description.settings.fade(&Light { view_distance, ..*light }) < 1.0
+    }
+
     /// The unknown rule that would account for a field's difference.
     fn stand_in(
         &self,
@@ -179,7 +189,7 @@ impl Check<'_> {
         found: &[f32],
         expected: &[f32],
     ) -> Option<&'static str> {
-        let PackSettings { profile, view, time, .. } = &self.description.settings;
+        let settings @ PackSettings { time, .. } = &self.description.settings;
         let agree_in =
             |words: std::ops::Range<usize>| agree(field, &found[words.clone()], &expected[words]);
         match field {
@@ -187,8 +197,12 @@ impl Check<'_> {
                 let factor = found[..3].iter().sum::<f32>() / expected[..3].iter().sum::<f32>();
                 let mut scaled: Vec<f32> = expected.iter().map(|value| value * factor).collect();
                 scaled[3] = if field == "diffuse" { expected[3] } else { scaled[3] };
-                let past_view_distance = light.view_distance > 0.0
-                    && view.eye.distance(light.position) > light.view_distance;
+                // A light that we fade out has no colour left to compare with.
+                let fade = settings.fade(light);
+                if field == "diffuse" && fade == 0.0 {
+                    return Some(FADE_RULE);
+                }
+                let is_within_fade = factor * fade <= 1.0 + TOLERANCE;
                 let flickers = light.flicker.is_some_and(|flicker| {
                     time.is_some() || (factor - flicker.brightness) * (factor - 1.0) <= TOLERANCE
                 });
@@ -198,13 +212,7 @@ impl Check<'_> {
                         light.exposure_weight != 0.0 && !self.description.knows_exposure,
                         "frame.json gives no exposure term",
                     ),
-                    (
-                        field == "diffuse"
-                            && factor < 1.0
-                            && past_view_distance
-                            && !profile.fades_with_distance,
-                        "this game's distance fade is not known",
-                    ),
+                    (field == "diffuse" && self.may_fade(light) && is_within_fade, FADE_RULE),
                 ]
                 .into_iter()
                 .find_map(|(applies, rule)| {

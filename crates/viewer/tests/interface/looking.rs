@@ -1,5 +1,6 @@
 use eframe::egui::{Key, PointerButton, vec2};
 use egui_kittest::kittest::Queryable;
+use glam::Vec3;
 use soulslight::{Backend, BankFile, Options, Preview, Show};
 
 use crate::{Window, bank, open, options};
@@ -98,8 +99,9 @@ fn the_camera_is_copied_as_flags() {
 #[test]
 fn the_list_says_which_lights_are_faded_or_off() {
     let (_, path, _folder) = open("a.btl");
-    let sekiro = Options { game: Some(&soulslight::engine::Profile::SEKIRO), ..options() };
-    let mut window = Window::open(&path, sekiro);
+    // With a view distance of 1 m, the lamp fades at a depth of 13 m.
+    let far = Options { eye: Some(Vec3::new(0.0, 3.0, -20.0)), ..options() };
+    let mut window = Window::open(&path, far);
     window.select(1);
     for (field, value, state) in
         [("view_distance", "1", "faded"), ("vertical_angle_degrees", "0", "off")]
