@@ -73,7 +73,7 @@ pub struct FrameFlags {
     #[arg(value_parser = one_of(Passes::ALL))]
     passes: Option<Passes>,
 
-    /// Show lights that flicker as they are at this moment [default: at full brightness]
+    /// Show lights that flicker as they are at this moment [default: their mean brightness]
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, help_heading = "Lighting")]
     time: Option<f64>,
 

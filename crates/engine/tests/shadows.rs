@@ -146,19 +146,28 @@ fn unshadowed_points_go_twelve_to_a_pass_in_80_bytes() {
 }
 
 #[test]
-fn a_flicker_keeps_to_its_range_and_its_intervals() {
+fn a_flicker_is_a_triangle_wave() {
+    let flicker = Flicker { interval: [0.5; 2], brightness: 0.6 };
+    let levels = [0.0, 0.25, 0.5, 1.0, 1.25, -0.5].map(|time| flicker.at(Some(time), 7));
+    assert_eq!(format!("{levels:.4?}"), "[0.6000, 0.8000, 1.0000, 0.6000, 0.8000, 1.0000]");
+    assert!((flicker.at(None, 7) - 0.8).abs() < 1e-6);
+    let steady = Flicker { interval: [0.0; 2], ..flicker };
+    assert_eq!([None, Some(1.0)].map(|time| steady.at(time, 7)), [1.0; 2]);
+}
+
+#[test]
+fn a_flickers_cycles_are_spread_evenly_over_its_interval() {
     let flicker = Flicker { interval: [0.2, 0.8], brightness: 0.6 };
-    let levels: Vec<f32> =
-        (-5000..5000).map(|tick| flicker.at(f64::from(tick) * 0.01, 7)).collect();
-    assert!(levels.iter().all(|level| (0.6..=1.0).contains(level)));
-    assert!(levels.iter().any(|&level| level < 0.62) && levels.iter().any(|&level| level > 0.98));
-    // It bends only at its knots, and one bend spans at most two ticks.
-    let bends: Vec<usize> = (2..levels.len())
-        .filter(|&at| (levels[at] - 2.0 * levels[at - 1] + levels[at - 2]).abs() > 1e-6)
-        .collect();
-    let gaps: Vec<usize> =
-        bends.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 1).collect();
-    assert!(gaps.len() > 150 && gaps.iter().all(|gap| (18..=81).contains(gap)), "{gaps:?}");
-    assert_ne!(flicker.at(1.0, 7), flicker.at(1.0, 8));
-    assert_eq!(Flicker { interval: [0.0; 2], ..flicker }.at(1.0, 7), 1.0);
+    let at = |tick: i32| flicker.at(Some(f64::from(tick) * 0.01), 7);
+    let troughs = Vec::from_iter(
+        (-30_000..30_000).filter(|&tick| at(tick) < at(tick - 1) && at(tick) <= at(tick + 1)),
+    );
+    let mut thirds = [0; 3];
+    for pair in troughs.windows(2) {
+        let (start, ticks) = (pair[0], pair[1] - pair[0]);
+        assert!((39..=161).contains(&ticks) && at(start) < 0.62 && at(start + ticks / 2) > 0.96);
+        thirds[((ticks - 40) / 40).min(2) as usize] += 1;
+    }
+    assert!(thirds.iter().all(|count| (160..240).contains(count)), "{thirds:?}");
+    assert_ne!(flicker.at(Some(1.0), 7), flicker.at(Some(1.0), 8));
 }

@@ -48,7 +48,7 @@ pub struct Frame {
     pub passes: Passes,
     /// The layout of the shadow atlas, or `None` for no shadows.
     pub atlas: Option<Atlas>,
-    /// The moment of the lights' flicker, in seconds, or `None` for their full brightness.
+    /// The moment of the lights' flicker, in seconds, or `None` for their mean brightness.
     pub time: Option<f64>,
     /// The world position of the render frame's origin, in metres. It changes no picture.
     pub origin: Vec3,

@@ -210,7 +210,7 @@ fn the_user_is_told_of_lights_with_no_room_in_the_atlas() {
 }
 
 #[test]
-fn flicker_shows_only_at_a_time() {
+fn a_still_has_a_flickers_mean_unless_a_time_is_given() {
     let folder =
         wall_with(vec![Light { flicker_interval_max: 1.0, flicker_brightness: 0.6, ..lamp() }]);
     let red = |flags| {
@@ -218,7 +218,7 @@ fn flicker_shows_only_at_a_time() {
             .as_f64()
             .unwrap()
     };
-    assert!(red("") == 1.0 && (0.6..1.0).contains(&red("--time 2")));
+    assert!((red("") - 0.8).abs() < 1e-6 && (0.6..1.0).contains(&red("--time 2")));
     assert!(red("--time 2") == red("--time 2") && red("--time 2") != red("--time 3"));
 }
 

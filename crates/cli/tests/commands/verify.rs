@@ -137,7 +137,7 @@ fn a_moved_record_is_a_stranger_and_its_light_is_missing() {
 fn stand_in_rules_are_told_apart_from_faults() {
     let folder = dumped();
     edit_words(&folder, "points", |words| {
-        words[104 + 4..][..3].iter_mut().for_each(|word| scale(word, 0.7))
+        words[104 + 4..][..3].iter_mut().for_each(|word| scale(word, 0.8))
     });
     relist(&folder, |_, [points, _]| points.iter_mut().for_each(|entry| *entry ^= 1 << 30));
     let text = folder.run(VERIFY).0;

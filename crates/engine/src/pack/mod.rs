@@ -30,7 +30,7 @@ pub struct PackSettings {
     pub view: View,
     /// X, in stops: a light's colours are scaled by 2^(-exposure weight × X).
     pub exposure_term: f32,
-    /// The moment of the lights' flicker, in seconds, or `None` for their full brightness.
+    /// The moment of the lights' flicker, in seconds, or `None` for their mean brightness.
     pub time: Option<f64>,
     /// The world position of the render frame's origin, in metres. Only `ShadowCenterPos` has it.
     pub origin: Vec3,
@@ -128,8 +128,8 @@ impl PackSettings {
     fn brightness(&self, light: &Light, index: u32) -> f32 {
         let weight = light.exposure_weight;
         let exposure = if weight == 0.0 { 1.0 } else { (-weight * self.exposure_term).exp2() };
-        let flicker = light.flicker.zip(self.time).filter(|_| !light.baked);
-        flicker.map_or(exposure, |(flicker, time)| exposure * flicker.at(time, index))
+        let flicker = light.flicker.filter(|_| !light.baked);
+        flicker.map_or(exposure, |flicker| exposure * flicker.at(self.time, index))
     }
 }
 

@@ -122,9 +122,9 @@ declare_light! {
     0x6C shadow_color: [u8; 4] = [0, 0, 0, 100];
     /// Not read by the games.
     0x70 unknown_70: f32 = 0.0, was "Unk70";
-    /// The shortest time between two changes of a flicker.
+    /// The shortest time that a flicker takes to rise. It takes as long again to fall.
     0x74 flicker_interval_min: f32 = 0.0, unit "seconds";
-    /// The longest time between two changes of a flicker.
+    /// The longest such time. With both times 0 it does not flicker.
     0x78 flicker_interval_max: f32 = 0.0, unit "seconds";
     /// The brightness flickers between this factor and 1.
     0x7C flicker_brightness: f32 = 1.0, was "FlickerBrightnessMult";

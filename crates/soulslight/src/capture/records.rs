@@ -202,12 +202,14 @@ impl Check<'_> {
                 if field == "diffuse" && fade == 0.0 {
                     return Some(FADE_RULE);
                 }
-                let is_within_fade = factor * fade <= 1.0 + TOLERANCE;
+                let mean = light.flicker.map_or(1.0, |flicker| flicker.at(None, 0));
+                let is_within_fade = factor * mean * fade <= 1.0 + TOLERANCE;
                 let flickers = light.flicker.is_some_and(|flicker| {
-                    time.is_some() || (factor - flicker.brightness) * (factor - 1.0) <= TOLERANCE
+                    let level = factor * mean;
+                    time.is_some() || (level - flicker.brightness) * (level - 1.0) <= TOLERANCE
                 });
                 [
-                    (flickers, "the flicker's waveform is not known"),
+                    (flickers, "the moment of its flicker is not known"),
                     (
                         light.exposure_weight != 0.0 && !self.description.knows_exposure,
                         "frame.json gives no exposure term",

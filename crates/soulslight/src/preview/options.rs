@@ -80,7 +80,7 @@ pub struct Options {
     pub passes: Option<Passes>,
     /// Where shadows go. Here `None` means no shadows.
     pub atlas: Option<Atlas>,
-    /// The moment of the lights' flicker, in seconds. Here `None` means their full brightness.
+    /// The moment of the lights' flicker, in seconds. Here `None` means their mean brightness.
     pub time: Option<f64>,
     /// The world position of the render frame's origin, in metres.
     pub origin: Vec3,

@@ -113,7 +113,7 @@ fn the_list_says_which_lights_are_faded_or_off() {
 }
 
 #[test]
-fn flicker_plays_and_stops_at_full_brightness() {
+fn flicker_plays_and_stops_at_its_mean() {
     let (mut window, _, _folder) = open("a.btl");
     window.select(0);
     window.fill("flicker_interval_max", "0.3");
