@@ -63,10 +63,10 @@ pub struct FrameFlags {
     #[arg(help_heading = "Lighting", value_parser = one_of(SWITCH))]
     shadows: bool,
 
-    /// Texels along a shadow face: a power of two from the game's 64 to 2048
-    #[arg(long, value_name = "TEXELS", default_value = "64", help_heading = "Lighting")]
+    /// Texels along a shadow face: a power of two from 64 to 2048 [default: by distance]
+    #[arg(long, value_name = "TEXELS", help_heading = "Lighting")]
     #[arg(value_parser = atlas)]
-    shadow_size: Atlas,
+    shadow_size: Option<Atlas>,
 
     /// Which of the game's passes draw the lights [default: the game's, tiled]
     #[arg(long, hide_short_help = true, ignore_case = true, help_heading = "Lighting")]
@@ -132,7 +132,7 @@ impl FrameFlags {
         }
         let Self { game, light, eye, target, fov, size, exposure, ambient, baked, .. } = *self;
         let (passes, time, origin) = (self.passes, self.time, self.origin);
-        let atlas = self.shadows.then_some(self.shadow_size);
+        let atlas = self.shadows.then_some(self.shadow_size.unwrap_or(Atlas::GAME));
         let (geometry, simd) = (self.scene.as_deref().map(geometry), self.simd.unwrap_or_default());
         Ok(Options {
             game_dir: self.folders.game_dir.clone(),

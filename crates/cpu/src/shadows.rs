@@ -3,8 +3,9 @@
 use glam::Mat3;
 use rayon::prelude::*;
 use soulslight_engine::{
+    LightSet,
     lanes::{Ints, Kernel, Lanes, SimdLevel, Vector},
-    shadow::{Atlas, DEPTH_STEPS, Face, SLOPE_BIAS, ShadowRecord, filter, visibility},
+    shadow::{Atlas, DEPTH_STEPS, Face, Region, SLOPE_BIAS, ShadowRecord, filter, visibility},
 };
 use soulslight_scene::{Bounds, FramePlan, Image, Sample, Scene};
 
@@ -19,24 +20,41 @@ use crate::{
 pub struct ShadowAtlas {
     layout: Atlas,
     regions: Vec<Image<u16>>,
+    /// Where each of them lies.
+    places: Vec<Region>,
+    /// For each cell of the atlas, the index of its region, or one past them all.
+    cells: Vec<u16>,
     redrawn: usize,
 }
 
 impl Default for ShadowAtlas {
     fn default() -> Self {
-        Self { layout: Atlas::GAME, regions: Vec::new(), redrawn: 0 }
+        Self {
+            layout: Atlas::GAME,
+            regions: Vec::new(),
+            places: Vec::new(),
+            cells: Vec::new(),
+            redrawn: 0,
+        }
     }
 }
 
 impl ShadowAtlas {
-    /// Where the regions lie in the atlas.
+    /// The atlas's size and cells.
     pub fn layout(&self) -> Atlas {
         self.layout
     }
 
-    /// Each region's 16-bit reversed depths, in the atlas's order.
+    /// Each region's 16-bit reversed depths, in the order of the frame's faces.
     pub fn regions(&self) -> impl ExactSizeIterator<Item = &Image<u16>> {
         self.regions.iter()
+    }
+
+    /// The index of the region that holds `texel`, if one does.
+    pub fn region_at(&self, texel: [u32; 2]) -> Option<usize> {
+        let index = usize::from(*self.cells.get(self.layout.cell_at(texel))?);
+        let Region { corner, size } = self.places.get(index)?;
+        (0..2).all(|axis| texel[axis] < corner[axis] + size).then_some(index)
     }
 
     /// How many regions had to be drawn when the lights or the scene last changed.
@@ -46,10 +64,11 @@ impl ShadowAtlas {
 
     /// The top left of the atlas, as far as its regions in use reach.
     pub fn to_image(&self) -> Image<u16> {
-        let (edge, size) = (self.layout.region_size(), self.layout.extent(self.regions.len()));
-        let corners = || (0..self.regions.len()).map(|index| self.layout.corner(index));
+        let size = Region::extent(&self.places);
         let mut image = Image::new(size);
-        for ([x, y], texels) in corners().zip(self.regions()) {
+        for (&Region { corner: [x, y], size: edge }, texels) in
+            self.places.iter().zip(self.regions())
+        {
             let rows = image.pixels.chunks_mut(size[0] as usize).skip(y as usize);
             for (row, part) in rows.zip(texels.pixels.chunks(edge as usize)) {
                 row[x as usize..][..part.len()].copy_from_slice(part);
@@ -66,6 +85,12 @@ impl ShadowAtlas {
         };
         self.regions = plan.shadow_regions().map(take).collect();
         self.layout = plan.atlas();
+        self.places.clone_from(&plan.records(LightSet::Listed).regions);
+        self.cells.clear();
+        self.cells.resize(Atlas::CELLS, u16::MAX);
+        for (index, &place) in (0..).zip(&self.places) {
+            self.cells[self.layout.cells_of(place)].fill(index);
+        }
 
         let regions = self.regions.iter_mut().zip(plan.shadow_regions());
         let stale = Vec::from_iter(regions.filter(|(_, (_, kept))| kept.is_none()));
@@ -84,8 +109,8 @@ impl ShadowAtlas {
         position: Vector<F>,
         lanes: u32,
     ) -> F {
-        let point = shadow.locate(rotation, position);
-        let (size, edge) = (self.layout.size() as f32, self.layout.region_size() as usize);
+        let size = self.layout.size() as f32;
+        let point = shadow.locate(rotation, size, position);
         let place = [point.uv[0].affine(size, -1.0), point.uv[1].affine(size, -1.0)];
         let corner = [place[0].floor(), place[1].floor()];
         // A texel is many pixels wide, so a vector's lanes nearly always share their nine.
@@ -96,7 +121,9 @@ impl ShadowAtlas {
             #[inline(always)]
             |key, same| {
                 let texel = [key as u32 & 0xFFFF, key as u32 >> 16];
-                let Some(region) = self.regions.get(self.layout.region_at(texel)) else { return };
+                let Some(&index) = self.cells.get(self.layout.cell_at(texel)) else { return };
+                let Some(region) = self.regions.get(usize::from(index)) else { return };
+                let edge = region.size[0] as usize;
                 let [x, y] = [
                     (texel[0] as usize & (edge - 1)).min(edge - 3),
                     (texel[1] as usize & (edge - 1)).min(edge - 3),

@@ -69,9 +69,12 @@ fn each_face_is_read_as_the_table_says_and_as_it_is_drawn() {
     ];
     for (face, (offset, [u, v])) in table.into_iter().enumerate() {
         let world = LIGHT_32 + Vec3::from(offset);
-        let found = ShadowRecord::Point(&records.points[0])
-            .locate(&view.rotation, Vector(view.to_view(world).into()));
-        let [x, y] = Atlas::GAME.corner(face).map(|texel| texel as f32 + 32.0);
+        let found = ShadowRecord::Point(&records.points[0]).locate(
+            &view.rotation,
+            4096.0,
+            Vector(view.to_view(world).into()),
+        );
+        let [x, y] = records.regions[face].corner.map(|texel| texel as f32 + 32.0);
         let texels =
             Vec3::new(found.uv[0], found.uv[1], found.depth) * Vec3::new(4096.0, 4096.0, 1000.0);
         assert!(
@@ -82,40 +85,90 @@ fn each_face_is_read_as_the_table_says_and_as_it_is_drawn() {
     }
 }
 
+fn spot(depth: f32) -> Light {
+    caster(Vec3::Z * depth).into_spot(Mat3::IDENTITY, [1.0; 2], 0.0)
+}
+
 #[test]
-fn a_spot_takes_one_region_after_the_points() {
-    let shadow = Some(Shadow { strength: 0.5, depth_bias: 2 });
-    let spot = Light { shadow, ..caster(Vec3::Z).into_spot(Mat3::IDENTITY, [1.0; 2], 0.0) };
-    let (records, _) = pack(&[spot, caster(Vec3::Z)], Vec3::ZERO, Vec3::ZERO);
-    let record = records.spots[0];
+fn a_shadow_shrinks_with_distance() {
+    let sizes = |atlas: Atlas, light: Light, depths: [f32; 5]| {
+        depths.map(|depth| atlas.region_size_for(&light, depth).unwrap_or(0))
+    };
+    let (point, depths) = (caster(Vec3::ZERO), [8.5, 12.0, 32.0, 60.0, 250.0]);
+    assert_eq!(sizes(Atlas::GAME, point, depths), [256, 128, 64, 32, 0]);
     assert_eq!(
-        (records.faces.len(), record.light_type, record.shadow),
-        (7, 1.0, [0.5, 0.0, 0.0, 0.0])
+        sizes(Atlas::with_region_size(512).unwrap(), point, depths),
+        [512, 512, 512, 512, 0]
     );
-    assert_eq!(record.region.map(|value| value * 4096.0), [29.0, -29.0, 288.0, 160.0]);
+    // With a radius of 8 m, a spot's steps are at depths of 9.28, 12.8 and 40 m.
+    assert_eq!(
+        sizes(Atlas::GAME, spot(0.0), [9.2, 9.4, 12.7, 12.9, 40.1]),
+        [512, 256, 256, 128, 64]
+    );
+    // Light 32's nearer recorded view.
+    assert_eq!(Atlas::GAME.region_size_for(&point, 23.0), Some(64));
+    assert_eq!([0, 32, 100, 4096].map(Atlas::with_region_size), [None; 4]);
 }
 
 #[test]
-fn the_furthest_lights_go_without_when_the_atlas_is_full() {
-    let mut lights: Vec<Light> =
-        (0..172).map(|index| caster(Vec3::Z * (200 - index) as f32)).collect();
-    lights.push(caster(Vec3::Z * 300.0).into_spot(Mat3::IDENTITY, [1.0; 2], 0.0));
+fn a_spot_fills_its_region_and_is_never_read_outside_it() {
+    let shadow = Some(Shadow { strength: 0.5, depth_bias: 2 });
+    let (records, view) =
+        pack(&[caster(Vec3::Z * 32.0), Light { shadow, ..spot(10.0) }], Vec3::ZERO, Vec3::ZERO);
+    let record = &records.spots[0];
+    assert_eq!((record.light_type, record.shadow), (1.0, [0.5, 0.0, 0.0, 0.0]));
+    // The spot appears larger, so it comes first and takes four cells.
+    assert_eq!(record.region.map(|value| value * 4096.0), [128.0, -128.0, 128.0, 128.0]);
+    assert_eq!((records.faces.len(), records.regions[1].corner), (7, [256, 0]));
+    let slope = 0.5_f32.tan();
+    assert_eq!(records.faces[0].view.half_extent.to_array(), [slope; 2]);
+    let corner = Vector([slope, slope, 11.0]);
+    let found = ShadowRecord::Spot(record).locate(&view.rotation, 4096.0, corner);
+    assert_eq!(format!("{:.2?}", found.uv.map(|at| at * 4096.0)), "[254.50, 1.50]");
+}
+
+#[test]
+fn only_the_largest_48_lights_have_a_shadow() {
+    let mut lights = Vec::from_iter((0..49).map(|index| caster(Vec3::Z * (200 - index) as f32)));
+    lights.extend([spot(100.0), caster(Vec3::Z * 250.0)]);
     let (records, _) = pack(&lights, Vec3::ZERO, Vec3::ZERO);
-    assert_eq!((&records.unshadowed[..], records.faces.len()), (&[0, 1][..], 170 * 6 + 1));
-    assert_eq!([170, 169].map(|at| records.points[at].light_type), [0.0, 1.0]);
+    assert_eq!((&records.unshadowed[..], records.faces.len()), (&[0, 1][..], 47 * 6 + 1));
+    assert_eq!([46, 47, 49].map(|at| records.points[at].light_type), [1.0, 0.0, 0.0]);
 }
 
 #[test]
-fn every_region_is_found_from_its_texels() {
-    for atlas in [64, 128, 2048].map(|size| Atlas::with_region_size(size).unwrap()) {
-        for index in 0..atlas.capacity() {
-            let last = atlas.corner(index).map(|texel| texel + atlas.region_size() - 1);
-            assert!(
-                atlas.region_at(last) == index && last.iter().all(|&texel| texel < atlas.size())
-            );
+fn a_light_that_does_not_fit_leaves_its_room_to_smaller_ones() {
+    // 42 lights of 6 × 4 cells leave 16 of the 1,024: enough for two lights of 6 cells.
+    let mut lights = vec![caster(Vec3::Z); 43];
+    lights.extend([caster(Vec3::Z * 32.0); 3]);
+    assert_eq!(pack(&lights, Vec3::ZERO, Vec3::ZERO).0.unshadowed, [42, 45]);
+}
+
+#[test]
+fn regions_of_mixed_sizes_stay_apart_and_inside_the_atlas() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let view = View::look_at(Vec3::ZERO, Vec3::Z, 1.0, [640, 360]);
+    for atlas in [Some(Atlas::GAME), Atlas::with_region_size(2048)] {
+        let mut light = |index| {
+            let depth = 8.0 + 50.0 * rng.f32().powi(4);
+            if index % 2 == 0 { spot(depth) } else { caster(Vec3::Z * depth) }
+        };
+        let lights = Vec::from_iter((0..48).map(&mut light));
+        let mut records = Records::default();
+        let settings = PackSettings { atlas, ..PackSettings::new(&Profile::SEKIRO, view) };
+        records.pack(&lights, &settings, LightSet::Listed);
+        assert!(records.regions.len() > 58);
+        for (index, a) in records.regions.iter().enumerate() {
+            assert!(a.corner.iter().all(|at| at + a.size <= atlas.unwrap().size()));
+            for b in &records.regions[..index] {
+                let is_apart = |axis: usize| {
+                    a.corner[axis] + a.size <= b.corner[axis]
+                        || b.corner[axis] + b.size <= a.corner[axis]
+                };
+                assert!(is_apart(0) || is_apart(1), "{a:?} and {b:?}");
+            }
         }
     }
-    assert_eq!([0, 32, 100, 4096].map(Atlas::with_region_size), [None; 4]);
 }
 
 #[test]

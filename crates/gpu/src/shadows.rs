@@ -1,6 +1,9 @@
 //! The shadow atlas on the card: only its top left, as far as the regions in use reach.
 
-use soulslight_engine::shadow::{DEPTH_STEPS, Face};
+use soulslight_engine::{
+    LightSet,
+    shadow::{DEPTH_STEPS, Face, Region},
+};
 use soulslight_scene::{FramePlan, Sample, Scene};
 use wgpu::TextureView;
 
@@ -28,23 +31,25 @@ pub fn update(
     assets: &mut Assets,
     plan: &FramePlan,
 ) -> Result<()> {
-    let needed = plan.atlas().extent(plan.shadow_regions().len());
+    let records = plan.records(LightSet::Listed);
+    let needed = Region::extent(&records.regions);
     let held = atlas.as_ref().map_or([0; 2], size_of_view);
     let grows = needed[0] > held[0] || needed[1] > held[1];
     if grows {
         *atlas = Some(texture(gpu, needed)?);
     }
     // Part of a depth texture cannot be copied, so a face that has moved is drawn again.
-    let regions = plan.shadow_regions().enumerate();
-    let mut stale = regions.filter(|&(index, (_, kept))| grows || kept != Some(index)).peekable();
+    let mut stale =
+        (0..records.faces.len()).filter(|&it| grows || !plan.is_in_place(it)).peekable();
     if stale.peek().is_none() {
         clock.skip(TimedPass::Shadows);
         return Ok(());
     }
     let mut pass =
         render_pass(encoder, &[], atlas.as_ref(), false, clock.render(TimedPass::Shadows));
-    stale.try_for_each(|(index, (face, _))| {
-        draw_face(gpu, &mut pass, assets, &plan.world().scene, face, plan.atlas().corner(index))
+    stale.try_for_each(|index| {
+        let (face, corner) = (&records.faces[index], records.regions[index].corner);
+        draw_face(gpu, &mut pass, assets, &plan.world().scene, face, corner)
     })
 }
 

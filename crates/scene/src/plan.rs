@@ -3,7 +3,7 @@
 use glam::Vec3;
 use soulslight_engine::{
     LightSet, Profile, Records, View,
-    shadow::{Atlas, Face},
+    shadow::{Atlas, Face, Region},
 };
 
 use crate::{Frame, FrameError, World, check_camera};
@@ -33,6 +33,8 @@ pub struct FramePlan {
     /// The face that each region of the atlas holds, unless its casters have changed since.
     drawn: Vec<Option<Face>>,
     kept: Vec<Option<usize>>,
+    /// Where the previous frame's faces lay.
+    last_regions: Vec<Region>,
 }
 
 impl Default for FramePlan {
@@ -46,6 +48,7 @@ impl Default for FramePlan {
             is_forgotten: false,
             drawn: Vec::new(),
             kept: Vec::new(),
+            last_regions: Vec::new(),
         }
     }
 }
@@ -56,6 +59,7 @@ impl FramePlan {
     pub fn update(&mut self, world: &World, frame: Frame) -> Result<Stale, FrameError> {
         check_camera(&frame.view)?;
         let stale = self.compare(world, frame);
+        self.last_regions.clone_from(&self.records[LightSet::Listed as usize].regions);
         if stale >= Stale::Lights {
             let settings = frame.pack_settings();
             let [listed, baked] = &mut self.records;
@@ -137,5 +141,11 @@ impl FramePlan {
     /// holds that face's texels, or `None` if the face must be drawn.
     pub fn shadow_regions(&self) -> impl ExactSizeIterator<Item = (&Face, Option<usize>)> {
         self.records(LightSet::Listed).faces.iter().zip(self.kept.iter().copied())
+    }
+
+    /// Whether region `index` has a face that the previous frame left on the same texels.
+    pub fn is_in_place(&self, index: usize) -> bool {
+        let region = self.records(LightSet::Listed).regions[index];
+        self.kept[index].is_some_and(|old| self.last_regions[old] == region)
     }
 }

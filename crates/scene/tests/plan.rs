@@ -53,12 +53,21 @@ fn each_change_makes_only_its_own_stages_stale() {
 fn a_face_is_kept_wherever_it_moves_until_a_caster_in_it_changes() {
     let (mut plan, mut world) = (FramePlan::default(), world());
     plan.update(&world, frame()).unwrap();
-    world.lights.swap(0, 1);
+    // The triangle was in the +Z face, the fifth, of the nearer lamp. The new one goes first.
+    world.lights.push(Light { position: Vec3::Z * 9.0, ..world.lights[0] });
     world.scene.instances.clear();
     plan.update(&world, frame()).unwrap();
-    // The triangle was in the +Z face, the fifth, of what is now the second lamp.
-    let expected = [6, 7, 8, 9, 10, 11, 0, 1, 2, 3, 4, 5].map(|old| (old != 4).then_some(old));
-    assert_eq!(kept(&plan), expected);
+    let moved = (0..12).map(|old| (old != 4).then_some(old));
+    assert_eq!(kept(&plan), Vec::from_iter([None; 6].into_iter().chain(moved)));
+    assert!((0..18).all(|index| !plan.is_in_place(index)));
+    plan.update(&world, frame()).unwrap();
+    assert!((0..18).all(|index| plan.is_in_place(index)));
+    // The first lamp's regions grow from one cell to four, and push the others along.
+    world.lights[2].position.z = 1.0;
+    plan.update(&world, frame()).unwrap();
+    assert_eq!((kept(&plan)[6], plan.is_in_place(6)), (Some(6), false));
+    world.lights.pop();
+    plan.update(&world, frame()).unwrap();
     world.lights[1] = world.lights[0];
     plan.update(&world, frame()).unwrap();
     assert_eq!(kept(&plan), Vec::from_iter((0..12).map(|old| (old < 6).then_some(old))));

@@ -58,9 +58,15 @@ fn stormveil_lists_lights_32_and_116_but_not_35_and_127() {
 #[test]
 #[ignore = "needs SOULSLIGHT_CORPUS"]
 fn stormveil_light_32_has_the_shadow_fields_that_were_read_back() {
+    // The two recorded views stand about 32 m and 23 m from it.
+    ["-90,20,15", "-99,22,15"].into_iter().for_each(check_light_32);
+}
+
+fn check_light_32(eye: &str) {
     let folder = Folder::new();
     folder.write("a.dcx", read(STORMVEIL));
-    folder.run("render a.dcx --eye -110,24,10 --target -122,22,15 --size 320x180 --origin -88,16,16 --dump frame");
+    let camera = format!("--eye {eye} --target -122,22,15 --size 320x180");
+    folder.run(&format!("render a.dcx {camera} --origin -88,16,16 --dump frame"));
     let frame: serde_json::Value =
         serde_json::from_slice(&folder.read("frame/frame.json")).unwrap();
     let at = frame["points"]

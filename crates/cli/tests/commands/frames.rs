@@ -200,12 +200,12 @@ fn a_shadow_shows_in_explain_and_in_the_dumped_atlas() {
 
 #[test]
 fn the_user_is_told_of_lights_with_no_room_in_the_atlas() {
-    let folder = wall_with(vec![Light { cast_shadows: Flag::ON, ..lamp() }; 171]);
+    let folder = wall_with(vec![Light { cast_shadows: Flag::ON, ..lamp() }; 49]);
     assert!(
         folder
-            .run(&format!("render a.btl {AT_WALL}"))
+            .run(&format!("render a.btl {AT_WALL} --shadow-size 64"))
             .1
-            .contains("light 170: drawn with no shadow")
+            .contains("light 48: drawn with no shadow")
     );
 }
 
@@ -299,4 +299,15 @@ fn explain_also_answers_for_the_camera_that_does_not_frame_the_light() {
 #[test]
 fn a_still_is_drawn_on_the_cpu_unless_a_gpu_is_asked_for() {
     assert_eq!(Folder::new().json("render --scene stage --size 8x8")["backend"], "cpu");
+}
+
+#[test]
+fn explain_says_that_a_light_is_too_far_for_a_shadow() {
+    // 15 diameters of 0.2 m end at a depth of 3.1 m.
+    let small =
+        |z| Light { position: [0.0, 0.0, z], radius: 0.1, cast_shadows: Flag::ON, ..lamp() };
+    let folder = wall_with(vec![small(3.0), small(3.2)]);
+    let told =
+        [0, 1].map(|light| folder.run(&format!("explain a.btl {AT_WALL} --light {light}")).0);
+    assert_eq!(told.map(|text| text.contains("too far away")), [false, true]);
 }

@@ -66,7 +66,9 @@ fn against_rays(frame: Frame, scene: &Scene, light: Light) -> [usize; 2] {
     } else {
         1.0
     };
-    let margin = f64::from(3.0 * slope * 2.0 / (frame.atlas.unwrap().region_size() - 6) as f32);
+    let margin = f64::from(
+        3.0 * slope * 2.0 / (frame.atlas.unwrap().region_size().unwrap_or(64) - 6) as f32,
+    );
     for (position, found) in visibilities(frame, scene, light) {
         let ray = (position - light.position).as_dvec3();
         let (across, up) = ray.normalize().any_orthonormal_pair();

@@ -10,7 +10,7 @@ use glam::Vec3;
 use crate::{
     Light, LightRecord, MAX_LIGHTS_PER_PASS, MAX_RECORDS, PerLightRecord, PointRecord, Profile,
     Shape, SpotRecord, View,
-    shadow::{Atlas, Face},
+    shadow::{Atlas, Face, Region},
 };
 
 /// A light fades out over this share of its view distance, but over at most [`MAX_FADE_BAND`].
@@ -148,9 +148,11 @@ pub struct Records {
     pub spot_lights: Vec<u32>,
     /// Lights that would have a record but for the limit of 1,024 of a kind.
     pub crowded_out: usize,
-    /// How each region of the atlas that is in use is drawn, in the atlas's order.
+    /// How each region of the atlas that is in use is drawn.
     pub faces: Vec<Face>,
-    /// The indices of lights that cast shadows but found no room in the atlas.
+    /// For each face, where it lies in the atlas.
+    pub regions: Vec<Region>,
+    /// The indices of lights that are near enough for a shadow, but found no room for one.
     pub unshadowed: Vec<u32>,
     /// Scratch memory for sorting.
     ranks: Vec<Rank>,

@@ -1,56 +1,65 @@
 //! Which records get a shadow, and their shadow fields.
 
 use super::{PackSettings, Rank, Records};
-use crate::{Light, records::SHADOWED, shadow::Face};
+use crate::{
+    Light,
+    records::SHADOWED,
+    shadow::{Allocator, Atlas, Face},
+};
 
 impl Records {
-    /// Gives atlas regions to the lights that cast, in record order. If there are too few, the
-    /// lights that appear largest get them.
+    /// Gives atlas regions to the lights that cast, from the one that appears largest.
     pub(super) fn place_shadows(&mut self, lights: &[Light], settings: &PackSettings) {
         self.faces.clear();
+        self.regions.clear();
         self.unshadowed.clear();
         let Some(atlas) = settings.atlas else { return };
-        let faces_of = |index: u32| Face::all_of(&lights[index as usize], atlas);
-        let listed = || self.point_lights.iter().chain(&self.spot_lights).copied();
-        match listed().map(|index| faces_of(index).len()).sum() {
-            0 => return,
-            wanted if wanted <= atlas.capacity() => {}
-            _ => {
-                let mut room = atlas.capacity();
-                self.unshadowed.extend(listed());
-                self.unshadowed.sort_unstable_by_key(|&index| {
-                    Rank::new(&lights[index as usize], &settings.view, index)
-                });
-                self.unshadowed.retain(|&index| {
-                    room.checked_sub(faces_of(index).len()).map(|left| room = left).is_none()
-                });
-                self.unshadowed.sort_unstable();
-            }
-        }
-
-        // The light, its shadow's strength, and its first region.
-        let mut place = |index: u32| {
+        // Here a rank's index counts the point records and then the spot records.
+        let listed = (0..).zip(self.point_lights.iter().chain(&self.spot_lights));
+        self.ranks.clear();
+        self.ranks.extend(listed.filter_map(|(at, &index)| {
             let light = &lights[index as usize];
-            let first = self.faces.len();
-            let shadow = light.shadow.filter(|_| self.unshadowed.binary_search(&index).is_err())?;
-            self.faces.extend(faces_of(index));
-            Some((light, shadow.strength, first, self.faces[first].view))
-        };
-        for (record, &index) in self.points.iter_mut().zip(&self.point_lights) {
-            if let Some((light, strength, first, view)) = place(index) {
+            light.shadow.map(|_| Rank::new(light, &settings.view, at))
+        }));
+        self.ranks.sort_unstable();
+
+        let (mut allocator, mut placed) = (Allocator::new(atlas), 0);
+        for at in self.ranks.iter().map(|rank| rank.index() as usize) {
+            let spot = at.checked_sub(self.points.len());
+            let index = spot.map_or_else(|| self.point_lights[at], |at| self.spot_lights[at]);
+            let light = &lights[index as usize];
+            let size = atlas.region_size_for(light, settings.view.to_view(light.position).z);
+            let (Some(shadow), Some(size)) = (light.shadow, size) else { continue };
+            let (faces, first) = (Face::all_of(light, size), self.faces.len());
+            // A light gets all of its regions or none.
+            let mut trial = allocator;
+            if placed < Atlas::MAX_LIGHTS {
+                self.regions.extend((0..faces.len()).map_while(|_| trial.take(size)));
+            }
+            if self.regions.len() < first + faces.len() {
+                self.regions.truncate(first);
+                self.unshadowed.push(index);
+                continue;
+            }
+            (allocator, placed) = (trial, placed + 1);
+            self.faces.extend(faces);
+
+            let region = |face: usize| atlas.scale_and_offset(self.regions[first + face], light);
+            if let Some(at) = spot {
+                let record = &mut self.spots[at];
+                record.light_type = SHADOWED;
+                record.shadow = [shadow.strength, 0.0, 0.0, 0.0];
+                record.region = region(0);
+            } else {
+                let (record, view) = (&mut self.points[at], &self.faces[first].view);
                 let (near, far) = (view.near, view.far);
                 record.light_type = SHADOWED;
-                record.projection = [far / (far - near), -near * far / (far - near), 0.0, strength];
+                record.projection =
+                    [far / (far - near), -near * far / (far - near), 0.0, shadow.strength];
                 record.shadow_center = (light.position - settings.origin).extend(1.0).into();
-                record.regions = std::array::from_fn(|face| atlas.scale_and_offset(first + face));
+                record.regions = std::array::from_fn(region);
             }
         }
-        for (record, &index) in self.spots.iter_mut().zip(&self.spot_lights) {
-            if let Some((_, strength, first, _)) = place(index) {
-                record.light_type = SHADOWED;
-                record.shadow = [strength, 0.0, 0.0, 0.0];
-                record.region = atlas.scale_and_offset(first);
-            }
-        }
+        self.unshadowed.sort_unstable();
     }
 }

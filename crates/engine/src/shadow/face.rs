@@ -1,6 +1,6 @@
 use glam::{Mat3, Vec2, Vec3};
 
-use super::Atlas;
+use super::Region;
 use crate::{Light, Projection, Shape, View};
 
 /// A point light's shadows begin at this share of its radius.
@@ -26,8 +26,10 @@ pub struct Face {
 }
 
 impl Face {
-    /// The six faces of a point light or the one of a spot; none if it casts no shadow.
-    pub fn all_of(light: &Light, atlas: Atlas) -> impl ExactSizeIterator<Item = Self> {
+    /// The six faces of a point light or the one of a spot, each with an edge of `size` texels;
+    /// none if it casts no shadow.
+    pub fn all_of(light: &Light, size: u32) -> impl ExactSizeIterator<Item = Self> {
+        let inner_share = 1.0 - (2 * Region::border(light)) as f32 / size as f32;
         let count = match (light.shadow, light.shape) {
             (Some(_), Shape::Point) => CUBE.len(),
             (Some(_), Shape::Spot(_)) => 1,
@@ -42,8 +44,8 @@ impl Face {
                 eye: light.position,
                 rotation: axes.transpose(),
                 projection: Projection::Perspective,
-                half_extent: half_slopes / atlas.inner_share(),
-                size: [atlas.region_size(); 2],
+                half_extent: half_slopes / inner_share,
+                size: [size; 2],
                 near,
                 far: light.radius,
             };

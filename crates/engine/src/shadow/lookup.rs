@@ -35,9 +35,15 @@ impl ShadowRecord<'_> {
         }
     }
 
-    /// Where the view-space `position` falls. `rotation` is the view's.
+    /// Where the view-space `position` falls. `rotation` is the view's, and `atlas_size` is the
+    /// atlas's edge in texels.
     #[inline(always)]
-    pub fn locate<F: Lanes>(&self, rotation: &Mat3, position: Vector<F>) -> AtlasPoint<F> {
+    pub fn locate<F: Lanes>(
+        &self,
+        rotation: &Mat3,
+        atlas_size: f32,
+        position: Vector<F>,
+    ) -> AtlasPoint<F> {
         let like = position.0[0];
         let (across, [scale_u, scale_v, offset_u, offset_v], depth) = match self {
             Self::Point(record) => {
@@ -75,8 +81,12 @@ impl ShadowRecord<'_> {
                 let rows = &record.view_to_light;
                 let per_w = position.through(rows[3]).inverse();
                 let [a, b, c, d] = record.region;
+                // A spot's region has no border, so the filter's taps must be kept inside it.
+                let limit = 1.0 - 1.5 / (a * atlas_size);
+                let x = (position.through(rows[0]) * per_w).max_scalar(-limit).min_scalar(limit);
+                let y = (position.through(rows[1]) * per_w).max_scalar(-limit).min_scalar(limit);
                 (
-                    [position.through(rows[0]) * per_w, position.through(rows[1]) * per_w],
+                    [x, y],
                     [like.splat(a), like.splat(b), like.splat(c), like.splat(d)],
                     (-position.through(rows[2])).mul_add(per_w, like.splat(1.0)),
                 )

@@ -5,7 +5,8 @@ mod face;
 mod lookup;
 
 pub use crate::light::Shadow;
-pub use atlas::Atlas;
+pub(crate) use atlas::Allocator;
+pub use atlas::{Atlas, Region};
 pub use face::Face;
 pub use lookup::{AtlasPoint, ShadowRecord, filter, visibility};
 

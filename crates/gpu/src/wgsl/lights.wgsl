@@ -95,7 +95,10 @@ fn add_spot(sum: ptr<function, LightSum>, record: u32, surface: SurfacePoint, sh
         if shadows && is_shadowed(spots[record].light_type) {
             let region = spots[record].region;
             let projected = in_light.xyz / in_light.w;
-            let point = vec3f(region.zw + region.xy * projected.xy, 1.0 - projected.z);
+            // The region has no border, so the filter's taps must be kept inside it.
+            let limit = vec2f(1.0 - 1.5 / (region.x * frame.atlas_size));
+            let across = clamp(projected.xy, -limit, limit);
+            let point = vec3f(region.zw + region.xy * across, 1.0 - projected.z);
             seen = visibility(spots[record].shadow.x, filter_taps(point));
         }
         add_light(sum, light, surface, reached, seen);

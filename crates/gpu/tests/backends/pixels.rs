@@ -150,8 +150,9 @@ impl<'a> Reference<'a> {
         let lights = points.chain(records.spots.iter().map(ShadingLight::from));
         let in_range = lights.filter(|light| light.range_and_cone(position).factor() > 0.0);
         in_range.filter_map(|light| light.shadow).any(|shadow| {
-            let point = shadow.locate(&plan.frame().view.rotation, position);
-            let [u, v] = point.uv.map(|at| (at * plan.atlas().size() as f32) as u32);
+            let size = plan.atlas().size() as f32;
+            let point = shadow.locate(&plan.frame().view.rotation, size, position);
+            let [u, v] = point.uv.map(|at| (at * size) as u32);
             let [a, b] = atlases.each_ref().map(|atlas| {
                 neighbourhood(atlas, u, v).map(|texel| f32::from(texel) > point.depth * DEPTH_STEPS)
             });

@@ -101,7 +101,7 @@ fn frame_file(
             origin: Some(frame.origin.into()),
             map_offset: Some(lighting.offset.0),
             passes: Some(frame.passes.name().into()),
-            shadow_size: Some(frame.atlas.map_or(0, Atlas::region_size)),
+            shadow_size: frame.atlas.map_or(Some(0), Atlas::region_size),
             time: frame.time,
             exposure: Some(frame.exposure),
             exposure_term: Some(frame.pack_settings().exposure_term),

@@ -222,7 +222,9 @@ impl Check<'_> {
                 })
             }
             "translucency" if agree_in(0..2) => Some("its third word has no known meaning"),
-            "light_type" if found == [0.0] => Some("the game's budget of shadows is not known"),
+            "light_type" if found == [0.0] || found == [1.0] && light.shadow.is_some() => {
+                Some("the game's budget of shadows is not known")
+            }
             "shadow" if agree_in(0..1) => Some("only its first word has a known meaning"),
             "projection"
                 if light.radius != 8.0

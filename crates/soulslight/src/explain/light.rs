@@ -162,13 +162,19 @@ fn remarks(cpu: &cpu::Renderer, light: &Light, report: &LightReport) -> Vec<Stri
     let has_own_pass = report.fields.is_some_and(|it| {
         cpu.plan().frame().passes.pass_for(it.is_shadowed()) == LightPass::PerLight
     });
+    let Frame { view, atlas, .. } = cpu.plan().frame();
+    let is_too_far = report.fields.is_some()
+        && light.shadow.is_some()
+        && atlas
+            .is_some_and(|it| it.region_size_for(light, view.to_view(light.position).z).is_none());
     let faded = format!("distance fades its diffuse colour to {fade:.3} of the stored one");
     let remarks = [
         (
             has_own_pass,
             "it is drawn by a per-light pass, so opaque surfaces do not need its bit 31",
         ),
-        (has_no_room, "it casts shadows, but nearer lights have filled the atlas"),
+        (has_no_room, "it casts shadows, but lights that appear larger have filled the atlas"),
+        (is_too_far, "it casts shadows, but it is too far away for its radius to have one"),
         (light.baked, "the game keeps the light that was baked, so it does not show an edit of it"),
         (report.drawn_as_baked && !light.baked, Problem::BakedTwice.cause()),
         (light.diffuse == Vec3::ZERO, "its diffuse light is 0, so it can make only highlights"),

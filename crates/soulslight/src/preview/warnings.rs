@@ -3,7 +3,7 @@
 use soulslight_edit::{
     Diff, Finding, Problem, Warning, WarningKind, breaking_problem, words::name_lights,
 };
-use soulslight_engine::{LightSet, MAX_RECORDS};
+use soulslight_engine::{LightSet, MAX_RECORDS, shadow::Atlas};
 use soulslight_import::Lighting;
 use soulslight_scene::FramePlan;
 
@@ -68,8 +68,10 @@ pub(super) fn of_frame(plan: &FramePlan, entries: usize) -> Vec<Warning> {
         )));
     }
     if !listed.unshadowed.is_empty() {
-        let filled =
-            format!("nearer lights have filled the atlas's {} regions", listed.faces.len());
+        let filled = format!(
+            "larger lights have filled the atlas, which holds at most {}",
+            Atlas::MAX_LIGHTS
+        );
         let lights = listed.unshadowed.iter().map(|&index| index as usize).collect();
         warnings.push(overflow(format!("drawn with no shadow, since {filled}")).about(lights));
     }

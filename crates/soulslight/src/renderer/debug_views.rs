@@ -81,13 +81,12 @@ fn atlas(cpu: &cpu::Renderer) -> Image<u16> {
 }
 
 fn atlas_picture(cpu: &cpu::Renderer) -> Image<[u8; 4]> {
-    let (atlas, layout) = (atlas(cpu), cpu.plan().atlas());
+    let atlas = atlas(cpu);
     let faces = &cpu.plan().records(LightSet::Listed).faces;
     let zoom = (cpu.plan().frame().view.size[0] / atlas.size[0]).max(1);
     from_fn(atlas.size.map(|edge| edge * zoom), |x, y| {
         let texel = [x / zoom, y / zoom];
-        let in_region = texel.iter().all(|at| at % layout.cell_size() < layout.region_size());
-        let Some(face) = faces.get(layout.region_at(texel)).filter(|_| in_region) else {
+        let Some(face) = cpu.atlas().region_at(texel).map(|index| &faces[index]) else {
             return [16, 20, 48, u8::MAX];
         };
         let steps = atlas.at(texel[0], texel[1]);
