@@ -363,6 +363,16 @@ pub fn reflectance<F: Lanes>(profile: &Profile, albedo: Vector<F>, metal: F) -> 
     (albedo - plain).mul_add(metal, plain)
 }
 
+/// The share of the ambient light that a surface reflects. `facing` is N·V, `gloss` is from 0 to 1,
+/// and `reflectance` is F0.
+#[inline(always)]
+pub fn ambient_reflection<F: Lanes>(facing: F, gloss: F, reflectance: Vector<F>) -> Vector<F> {
+    let q = gloss.saturate().sqrt();
+    let fresnel =
+        exp2(log2(facing.saturate().affine(-0.999, 1.0)) * (q * 5.0)) / q.affine(-3.0, 4.0);
+    reflectance.mul_add((-fresnel + 1.0) * q.affine(0.6, 0.4), Vector([fresnel * q; 3]))
+}
+
 /// What multiplies the summed diffuse light.
 #[inline(always)]
 pub fn diffuse_albedo<F: Lanes>(profile: &Profile, albedo: Vector<F>, metal: F) -> Vector<F> {

@@ -4,7 +4,7 @@ use glam::Vec3;
 use soulslight_engine::{
     PointRecord, Profile,
     lanes::{Vector, exp2, log2},
-    shading::{ShadingLight, SurfacePoint, Terms, lobe_width},
+    shading::{ShadingLight, SurfacePoint, Terms, ambient_reflection, lobe_width},
 };
 
 #[test]
@@ -49,6 +49,14 @@ fn the_lobe_narrows_with_distance() {
         }
     }
     assert_eq!(lobe_width(1.0, 1.0), 1.0, "gloss 0 must not take the root of a negative number");
+}
+
+#[test]
+fn ambient_reflection_grows_towards_the_edge() {
+    for (facing, expected) in [(1.0, 0.032971), (0.2, 0.196144)] {
+        let found = ambient_reflection(facing, 0.5_f32, Vector([0.04; 3])).0[0];
+        assert!((found - expected).abs() < 3e-6, "{found} at N·V = {facing}");
+    }
 }
 
 #[test]

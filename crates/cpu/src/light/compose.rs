@@ -3,7 +3,7 @@
 use glam::Vec3;
 use soulslight_engine::{
     lanes::{Ints, Kernel, Lanes, SimdLevel, Vector},
-    shading::{diffuse_albedo, reflectance},
+    shading::{ambient_reflection, diffuse_albedo, reflectance},
 };
 use soulslight_scene::{Frame, Target};
 
@@ -11,7 +11,7 @@ use super::accumulate::LightTargets;
 use crate::{
     gbuffer::{Summary, Tile},
     surface::Surface,
-    tile::{ColorPlanes, Plane, Window, vectors},
+    tile::{ColorPlanes, Place, Plane, Window, vectors},
 };
 
 /// Above any real value, and low enough that sums and exposure leave it finite.
@@ -21,8 +21,7 @@ const BRIGHTEST: f32 = 1e30;
 pub(super) fn compose<F: Lanes>(
     zero: F,
     targets: &LightTargets,
-    tile: &Tile,
-    summary: Summary,
+    (tile, summary, place): (&Tile, Summary, &Place),
     frame: &Frame,
     target: Target,
     color: &mut ColorPlanes,
@@ -32,7 +31,11 @@ pub(super) fn compose<F: Lanes>(
         let surface = tile.load(zero, at, summary.has_extras);
         let (diffuse, specular) = (targets.diffuse.load(zero, at), targets.specular.load(zero, at));
         let value = match target {
-            Target::Lit => lit(frame, &surface, diffuse, specular),
+            Target::Lit => {
+                let ray = place.position(at, zero.splat(1.0));
+                let facing = -surface.normal.dot(ray) / ray.dot(ray).sqrt();
+                lit(frame, &surface, facing, diffuse, specular)
+            }
             Target::Diffuse => diffuse,
             Target::Specular => {
                 specular * reflectance(frame.profile, surface.albedo, surface.metal)
@@ -43,20 +46,23 @@ pub(super) fn compose<F: Lanes>(
     }
 }
 
-/// The scene value of a surface under its local light and the ambient stand-in.
+/// The scene value of a surface under its local light and the ambient stand-in. `facing` is N·V.
 #[inline(always)]
 pub(super) fn lit<F: Lanes>(
     frame: &Frame,
     surface: &Surface<F>,
+    facing: F,
     diffuse: Vector<F>,
     specular: Vector<F>,
 ) -> Vector<F> {
     let up = Vector::splat(surface.gloss, &(frame.view.rotation * Vec3::Y).to_array());
     let [slope, middle] = frame.hemisphere();
     let ambient = surface.normal.dot(up).affine(slope, middle);
-    let Surface { albedo, metal, emission, .. } = *surface;
+    let Surface { albedo, gloss, metal, emission, .. } = *surface;
+    let reflectance = reflectance(frame.profile, albedo, metal);
     let mut value = (diffuse + ambient) * diffuse_albedo(frame.profile, albedo, metal)
-        + (specular + ambient) * reflectance(frame.profile, albedo, metal)
+        + specular * reflectance
+        + ambient_reflection(facing, gloss, reflectance) * ambient
         + emission;
     for channel in &mut value.0 {
         *channel = channel.max_scalar(0.0);

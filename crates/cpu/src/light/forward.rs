@@ -79,7 +79,7 @@ impl<'a> Forward<'a> {
                         }
                     }
                     let [red, green, blue] =
-                        finite(lit(frame, &surface, sum.diffuse, sum.specular)).0;
+                        finite(lit(frame, &surface, point.facing, sum.diffuse, sum.specular)).0;
                     let alpha = alpha.only(seen & alpha.positive()).min_scalar(1.0);
                     self.insert(
                         at,

@@ -69,7 +69,14 @@ impl Kernel for ShadeTile<'_, '_> {
         let (tile, summary, place) = self.inputs.gbuffer.tile(self.index);
         lights.choose(self.inputs.sets, &place, summary.range);
         targets.accumulate(zero, lights, self.inputs, self.index);
-        compose::compose(zero, targets, tile, summary, self.inputs.frame, self.target, color);
+        compose::compose(
+            zero,
+            targets,
+            (tile, summary, &place),
+            self.inputs.frame,
+            self.target,
+            color,
+        );
     }
 }
 

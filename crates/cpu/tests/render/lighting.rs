@@ -1,13 +1,13 @@
 use fastrand::Rng;
-use glam::{DVec3, Mat3, Vec3};
+use glam::{Affine3A, DVec3, Mat3, Vec2, Vec3};
 use soulslight_cpu::{GBuffer, Renderer, Surface};
 use soulslight_engine::{
-    Light, LightSet, Profile,
+    Light, LightSet, Profile, View,
     lanes::{SimdLevel, Vector},
 };
 use soulslight_game::demo_bank;
 use soulslight_import::demo;
-use soulslight_scene::{Frame, Image, Material, Scene, Target};
+use soulslight_scene::{Alpha, Frame, Image, Material, Scene, Target};
 
 use crate::{reference::light_at, support::*};
 
@@ -206,4 +206,28 @@ fn a_callers_own_surfaces_go_through_exposure_and_the_tone_curve() {
     let expected =
         [0.07681_f32, 0.5, 0.88186, 1.0].map(|y| (y.powf(1.0 / 2.2) * 255.0).round() as u8);
     assert_eq!([picture.at(0, 4), picture.at(4, 4)], [[0, 0, 0, 255], expected]);
+}
+
+#[test]
+fn a_metal_reflects_the_ambient_light_by_each_pixels_own_angle() {
+    // The middle pixel meets the wall head on. The last one's ray has the slope √24, so N·V is 0.2.
+    let lens = straight_ahead([3, 1]);
+    let view = View { half_extent: Vec2::new(1.5 * 24_f32.sqrt(), 1.0), ..lens.view };
+    // An upright wall gets five eighths of the ambient light.
+    let frame = Frame { ambient: 1.6, view, ..lens };
+    for alpha in [Alpha::Opaque, Alpha::Blend] {
+        let albedo = Vec3::splat(0.04).extend(1.0);
+        let metal = Material { albedo, gloss: 0.5, metal: 1.0, alpha, ..Material::default() };
+        let mut scene = Scene::default();
+        add_square(
+            &mut scene,
+            square(),
+            metal,
+            filling(10.0) * Affine3A::from_scale(Vec3::splat(9.0)),
+        );
+        let image = linear(&mut drawn(frame, &scene, &[]), Target::Lit);
+        for (x, expected) in [(1, 0.032971), (2, 0.196144)] {
+            assert!((image.at(x, 0)[0] - expected).abs() < 2e-4, "{:?}", image.pixels);
+        }
+    }
 }

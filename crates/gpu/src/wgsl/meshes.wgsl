@@ -52,7 +52,7 @@ fn fs_forward(pixel: Varyings, @builtin(front_facing) front: bool) -> @location(
         }
     }
     let highlights = sum.specular * reflectance(surface.albedo.rgb, surface.metal);
-    let value = lit(surface.normal, surface.albedo.rgb, surface.metal, surface.emission,
+    let value = lit(point, surface.gloss, surface.albedo.rgb, surface.metal, surface.emission,
         sum.diffuse, highlights);
     return vec4f(value, saturate(surface.albedo.a));
 }

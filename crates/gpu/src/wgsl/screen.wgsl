@@ -21,8 +21,10 @@ fn fs_compose(@builtin(position) at: vec4f) -> @location(0) vec4f {
         return vec4f(vec3f(frame.sky), 1.0);
     }
     let color = textureLoad(albedo_metal, pixel, 0);
+    let shape = textureLoad(normal_gloss, pixel, 0);
     return vec4f(lit(
-        textureLoad(normal_gloss, pixel, 0).xyz,
+        surface_point(view_position(pixel, 1.0), normalize(shape.xyz), shape.w, 0.0),
+        shape.w,
         color.rgb,
         color.a,
         textureLoad(emission_translucency, pixel, 0).rgb,

@@ -93,6 +93,12 @@ fn reflectance(albedo: vec3f, metal: f32) -> vec3f {
     return mix(vec3f(frame.plain_reflectance), albedo, metal);
 }
 
+fn ambient_reflection(facing: f32, gloss: f32, f0: vec3f) -> vec3f {
+    let q = sqrt(saturate(gloss));
+    let fresnel = pow(1.0 - 0.999 * saturate(facing), 5.0 * q) / (4.0 - 3.0 * q);
+    return f0 * ((1.0 - fresnel) * (0.6 * q + 0.4)) + fresnel * q;
+}
+
 fn diffuse_albedo(albedo: vec3f, metal: f32) -> vec3f {
     return albedo * (1.0 - frame.metal_diffuse_loss * metal);
 }
@@ -103,11 +109,11 @@ fn finite(color: vec3f) -> vec3f {
 }
 
 // The scene value of a surface. `highlights` already have its reflectance.
-fn lit(normal: vec3f, albedo: vec3f, metal: f32, emission: vec3f, diffuse: vec3f,
-    highlights: vec3f) -> vec3f {
-    let ambient = dot(normal, frame.rotation[1]) * frame.hemisphere.x + frame.hemisphere.y;
+fn lit(surface: SurfacePoint, gloss: f32, albedo: vec3f, metal: f32, emission: vec3f,
+    diffuse: vec3f, highlights: vec3f) -> vec3f {
+    let ambient = dot(surface.normal, frame.rotation[1]) * frame.hemisphere.x + frame.hemisphere.y;
     let reflected = (diffuse + ambient) * diffuse_albedo(albedo, metal)
-        + ambient * reflectance(albedo, metal);
+        + ambient * ambient_reflection(surface.facing, gloss, reflectance(albedo, metal));
     return finite(max(reflected + highlights + emission, vec3f()));
 }
 
