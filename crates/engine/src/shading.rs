@@ -16,6 +16,9 @@ pub const MAX_K: f32 = 1e12;
 /// Gloss 1 is the exponent 2^13.
 pub const GLOSS_STOPS: f32 = 13.0;
 
+/// The greatest τ. The games' translucency lane holds τ over this.
+pub const MAX_TRANSLUCENCY: f32 = 10.0;
+
 /// What shading reads of a record of either kind.
 #[derive(Debug, Clone, Copy)]
 pub struct ShadingLight<'a> {

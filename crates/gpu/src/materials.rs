@@ -36,8 +36,9 @@ shared_struct! {
         blood_amount: f32,
         cutoff: f32,
         game_packing: u32,
-        pad: [u32; 2],
-        maps: [TextureMapConstants; 5],
+        translucency_channel: u32,
+        pad: u32,
+        maps: [TextureMapConstants; 6],
     }
 }
 
@@ -50,10 +51,9 @@ impl From<&Material> for MaterialConstants {
             present: 1,
             srgb: (map.texture.encoding() == Encoding::Srgb).into(),
         };
-        let mut maps =
-            material.maps().map(|slot| slot.as_ref().map_or(bytemuck::Zeroable::zeroed(), map));
-        // Normals and finishes are numbers, whatever their texture is marked as.
-        (maps[1].srgb, maps[2].srgb) = (0, 0);
+        let mut maps = material.maps().map(|slot| slot.map_or(bytemuck::Zeroable::zeroed(), map));
+        // Normals, finishes and masks are numbers, whatever their texture is marked as.
+        (maps[1].srgb, maps[2].srgb, maps[5].srgb) = (0, 0, 0);
         let cutoff = if let Alpha::Test(cutoff) = material.alpha { cutoff } else { 0.0 };
         Self {
             albedo: material.albedo.into(),
@@ -65,7 +65,8 @@ impl From<&Material> for MaterialConstants {
             blood_amount,
             cutoff,
             game_packing: (material.packing == Packing::Game).into(),
-            pad: [0; 2],
+            translucency_channel: material.translucency_map.as_ref().map_or(0, |it| it.1 as u32),
+            pad: 0,
             maps,
         }
     }
@@ -87,7 +88,7 @@ impl Materials {
             wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
         ];
         let types =
-            [buffer_type(wgpu::BufferBindingType::Uniform)].into_iter().chain(map.repeat(5));
+            [buffer_type(wgpu::BufferBindingType::Uniform)].into_iter().chain(map.repeat(6));
         let unused = shaders::target(
             device,
             [1, 1],
@@ -117,13 +118,10 @@ impl Materials {
                 usage: wgpu::BufferUsages::UNIFORM,
             });
             let maps = material.maps().map(|slot| {
-                let wrap = slot.as_ref().map_or([Wrap::Repeat; 2], |map| map.wrap);
+                let wrap = slot.map_or([Wrap::Repeat; 2], |map| map.wrap);
                 let sampler =
                     self.samplers.entry(wrap).or_insert_with(|| sampler(&gpu.device, wrap));
-                (
-                    slot.as_ref().map_or(&self.unused, |map| self.textures.get(&map.texture)),
-                    sampler.clone(),
-                )
+                (slot.map_or(&self.unused, |map| self.textures.get(&map.texture)), sampler.clone())
             });
             let maps = maps.iter().flat_map(|(view, sampler)| {
                 [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]

@@ -83,6 +83,7 @@ fn constants_have_rusts_values() {
         (SHADE, "TINY", Literal::F32(shading::TINY)),
         (SHADE, "MAX_K", Literal::F32(shading::MAX_K)),
         (SHADE, "GLOSS_STOPS", Literal::F32(shading::GLOSS_STOPS)),
+        (MESHES, "MAX_TRANSLUCENCY", Literal::F32(shading::MAX_TRANSLUCENCY)),
         (SHADE, "DISPLAY_GAMMA", Literal::F32(tone::DISPLAY_GAMMA)),
     ];
     for (source, name, value) in constants {

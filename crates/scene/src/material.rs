@@ -27,6 +27,8 @@ pub struct Material {
     pub packing: Packing,
     /// τ: 0 for most surfaces, about 0.5 for cloth and leaves, and at most 10.
     pub translucency: f32,
+    /// A texture that multiplies τ before it is limited to 10, and the channel that does so.
+    pub translucency_map: Option<(TextureMap, Channel)>,
     /// Emitted light: linear red, green and blue, in scene units before exposure.
     pub emission: Vec3,
     /// A texture that multiplies the emission.
@@ -54,6 +56,7 @@ impl Default for Material {
             finish_map: None,
             packing: Packing::Plain,
             translucency: 0.0,
+            translucency_map: None,
             emission: Vec3::ZERO,
             emission_map: None,
             decal_map: None,
@@ -75,10 +78,26 @@ impl Material {
         Self { albedo, alpha, blood_amount: binding.blood_amount(), ..self }
     }
 
-    /// The material's albedo, normal, finish, emission and decal maps.
-    pub fn maps(&self) -> [&Option<TextureMap>; 5] {
-        [&self.albedo_map, &self.normal_map, &self.finish_map, &self.emission_map, &self.decal_map]
+    /// The material's albedo, normal, finish, emission, decal and translucency maps.
+    pub fn maps(&self) -> [Option<&TextureMap>; 6] {
+        [
+            self.albedo_map.as_ref(),
+            self.normal_map.as_ref(),
+            self.finish_map.as_ref(),
+            self.emission_map.as_ref(),
+            self.decal_map.as_ref(),
+            self.translucency_map.as_ref().map(|(map, _)| map),
+        ]
     }
+}
+
+/// The channel of a texture that holds a mask. Its number is its place in a texel.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Channel {
+    /// The first channel.
+    Red = 0,
+    /// The last channel.
+    Alpha = 3,
 }
 
 /// Where a material's maps keep gloss and metal.

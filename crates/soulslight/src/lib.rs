@@ -85,9 +85,9 @@ pub mod engine {
 #[cfg(feature = "render")]
 pub mod scene {
     pub use soulslight_scene::{
-        Alpha, Bounds, Camera, Encoding, Frame, FramePlan, Image, Instance, MAX_FRAME_EDGE,
-        Material, Mesh, Packing, RenderBackend, Sample, Scene, Target, Texture, TextureMap,
-        Vertices, World, Wrap,
+        Alpha, Bounds, Camera, Channel, Encoding, Frame, FramePlan, Image, Instance,
+        MAX_FRAME_EDGE, Material, Mesh, Packing, RenderBackend, Sample, Scene, Target, Texture,
+        TextureMap, Vertices, World, Wrap,
     };
 }
 

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use soulslight_engine::{
     DepthRange, View,
     lanes::{Ints, Lanes, Vector},
+    shading::MAX_TRANSLUCENCY,
 };
 
 use crate::{
@@ -11,8 +12,6 @@ use crate::{
     tile::{PIXELS, Place, Plane, coordinates, vectors},
 };
 
-/// The game's translucency lane holds τ over this.
-const MAX_TRANSLUCENCY: f32 = 10.0;
 /// Normals are stored this many steps either side of 0, so that the axes are exact.
 const NORMAL_STEPS: f32 = 32767.0;
 const UNIT_STEPS: f32 = 65535.0;

@@ -2,7 +2,7 @@
 
 use soulslight_engine::{
     lanes::{Lanes, Vector},
-    shading::blood_blend,
+    shading::{MAX_TRANSLUCENCY, blood_blend},
 };
 use soulslight_scene::Packing;
 
@@ -80,6 +80,10 @@ impl Recipe<'_> {
         }
         if let Some(map) = &material.emission_map {
             surface.emission = surface.emission * Texels::fetch(map, footprint).color();
+        }
+        if let Some((map, channel)) = &material.translucency_map {
+            let mask = Texels::fetch(map, footprint).channel(*channel as usize);
+            surface.translucency = (surface.translucency * mask).min_scalar(MAX_TRANSLUCENCY);
         }
         (surface, alpha)
     }

@@ -2,7 +2,9 @@ use std::sync::Arc;
 
 use glam::{Affine2, Affine3A, Vec2, Vec3, Vec4};
 use soulslight_cpu::Surface;
-use soulslight_scene::{Alpha, Encoding, Material, Scene, Texture, TextureMap, Vertices, Wrap};
+use soulslight_scene::{
+    Alpha, Channel, Encoding, Material, Scene, Texture, TextureMap, Vertices, Wrap,
+};
 
 use crate::support::*;
 
@@ -185,5 +187,20 @@ fn a_binding_gives_tiling_alpha_test_multiplier_and_blood() {
         assert!(surface.is_none_or(|it| {
             Vec3::from(it.albedo.0).abs_diff_eq(Vec3::new(0.8, 0.175, 0.7), 1e-4)
         }));
+    }
+}
+
+#[test]
+fn one_channel_of_a_mask_multiplies_translucency_up_to_10() {
+    let mask = map([2, 2], Encoding::Linear, |_, _| [51, 0, 0, 204]);
+    for (translucency, channel, expected) in [
+        (3.0, Channel::Red, 0.6),
+        (3.0, Channel::Alpha, 2.4),
+        (20.0, Channel::Red, 4.0),
+        (20.0, Channel::Alpha, 10.0),
+    ] {
+        let translucency_map = Some((mask.clone(), channel));
+        let found = plain(Material { translucency, translucency_map, ..Material::default() })[0];
+        assert!((found.translucency - expected).abs() < 1e-3, "{found:?}");
     }
 }

@@ -18,7 +18,7 @@ fn fs_gbuffer(pixel: Varyings, @builtin(front_facing) front: bool) -> GBuffer {
     return GBuffer(
         vec4f(surface.normal, surface.gloss),
         vec4f(surface.albedo.rgb, surface.metal),
-        vec4f(finite(surface.emission), material.translucency),
+        vec4f(finite(surface.emission), surface.translucency),
     );
 }
 
@@ -33,7 +33,7 @@ fn fs_alpha_test(pixel: Varyings) {
 @fragment
 fn fs_forward(pixel: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     let surface = surface_at(pixel, front);
-    let point = surface_point(pixel.position, surface.normal, surface.gloss, material.translucency);
+    let point = surface_point(pixel.position, surface.normal, surface.gloss, surface.translucency);
     let slice = slice_bit(pixel.position.z) << 16;
     var sum = LightSum();
     for (var light_set = 0u; light_set < 2; light_set++) {

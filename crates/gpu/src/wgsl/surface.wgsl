@@ -5,6 +5,9 @@ const NORMAL: u32 = 1;
 const FINISH: u32 = 2;
 const EMISSION: u32 = 3;
 const DECAL: u32 = 4;
+const TRANSLUCENCY: u32 = 5;
+
+const MAX_TRANSLUCENCY: f32 = 10.0;
 
 struct TextureMapConstants {
     matrix: vec4f,
@@ -23,8 +26,9 @@ struct MaterialConstants {
     blood_amount: f32,
     cutoff: f32,
     game_packing: u32,
-    pad: vec2u,
-    maps: array<TextureMapConstants, 5>,
+    translucency_channel: u32,
+    pad: u32,
+    maps: array<TextureMapConstants, 6>,
 }
 
 @group(1) @binding(0) var<uniform> material: MaterialConstants;
@@ -38,6 +42,8 @@ struct MaterialConstants {
 @group(1) @binding(8) var emission_sampler: sampler;
 @group(1) @binding(9) var decal_map: texture_2d<f32>;
 @group(1) @binding(10) var decal_sampler: sampler;
+@group(1) @binding(11) var translucency_map: texture_2d<f32>;
+@group(1) @binding(12) var translucency_sampler: sampler;
 
 // A normal or a tangent of zero means that the mesh has none.
 struct Vertex {
@@ -75,6 +81,7 @@ struct Surface {
     gloss: f32,
     metal: f32,
     emission: vec3f,
+    translucency: f32,
 }
 
 @vertex
@@ -158,5 +165,7 @@ fn surface_at(pixel: Varyings, front: bool) -> Surface {
     let channels = select(stored.xy, vec2f(bump.z, stored.x), material.game_packing != 0);
     let finish = saturate(vec2f(material.gloss, material.metal) * channels);
     let emission = material.emission * fetch(EMISSION, emission_map, emission_sampler, pixel).rgb;
-    return Surface(normal_at(pixel, front, bump.xy), albedo, finish.x, finish.y, emission);
+    let mask = fetch(TRANSLUCENCY, translucency_map, translucency_sampler, pixel);
+    let tau = min(material.translucency * mask[material.translucency_channel], MAX_TRANSLUCENCY);
+    return Surface(normal_at(pixel, front, bump.xy), albedo, finish.x, finish.y, emission, tau);
 }

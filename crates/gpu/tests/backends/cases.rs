@@ -12,8 +12,8 @@ use soulslight_formats::dds::{BlockFormat, Dds};
 use soulslight_game::demo_bank;
 use soulslight_import::{Stage, demo};
 use soulslight_scene::{
-    Alpha, Camera, Encoding, Frame, Material, Mesh, Packing, Sample, Scene, Texture, TextureMap,
-    Vertices, World, Wrap,
+    Alpha, Camera, Channel, Encoding, Frame, Material, Mesh, Packing, Sample, Scene, Texture,
+    TextureMap, Vertices, World, Wrap,
 };
 
 pub struct Case {
@@ -146,6 +146,11 @@ pub fn cases() -> Vec<Case> {
             ..base.clone()
         },
     ];
+    let masked =
+        Vec::from([(0.8, Channel::Red), (20.0, Channel::Alpha)].map(|(translucency, channel)| {
+            let translucency_map = map(Encoding::Srgb, Wrap::Repeat).map(|map| (map, channel));
+            Material { translucency, translucency_map, ..base.clone() }
+        }));
     let blocks: Vec<u8> = (0..16).map(|_| rng.u8(..)).collect();
     let compressed = [
         BlockFormat::Bc1,
@@ -200,6 +205,7 @@ pub fn cases() -> Vec<Case> {
         case("maps", &mapped, 9, 3, usual),
         case("blocks", &compressed, 9, 1, usual),
         case("blended", &[plain, Material { alpha: Alpha::Blend, ..base }], 12, 3, usual),
+        case("translucency masks", &masked, 9, 3, usual),
         case("broken lights", &finishes, 0, 1, usual),
     ];
     cases.last_mut().unwrap().world.lights = broken;

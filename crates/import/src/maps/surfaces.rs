@@ -12,7 +12,7 @@ use soulslight_formats::{
     material::{Definition, Format, Value},
 };
 use soulslight_game::materials::{MaterialLibrary, ModelMaterial};
-use soulslight_scene::{Alpha, Encoding, Material, Packing, Texture, TextureMap};
+use soulslight_scene::{Alpha, Channel, Encoding, Material, Packing, Texture, TextureMap};
 
 use super::missing::Missing;
 
@@ -26,6 +26,18 @@ const ROLES: [(&[&str], Encoding); 4] = [
     (&["MetallicMap", "ReflectanceMap"], Encoding::Linear),
     (&["EmissiveMap"], Encoding::Srgb),
 ];
+
+/// Where a translucent material has its τ: the word in the slot's name, the channel of that
+/// texture, and the factor on it.
+fn translucency(definition: &Definition) -> Option<(&'static str, Channel, f32)> {
+    let family = definition.family();
+    if family.starts_with("M[Translucency]") {
+        let factor = definition.parameters.iter().find(|it| it.name.ends_with("_float_0"))?;
+        Some(("NormalMap", Channel::Alpha, *factor.value.to_floats().first()?))
+    } else {
+        family.contains("_Translucency").then_some(("Mask1Map", Channel::Red, 1.0))
+    }
+}
 
 /// A texture that a surface wants.
 #[derive(Debug, Clone)]
@@ -41,8 +53,10 @@ pub(super) struct TextureRequest {
 pub(super) struct BoundMaterial {
     binding: Binding,
     blended: bool,
-    /// In the order of [`ROLES`].
-    pub textures: [Option<TextureRequest>; 4],
+    /// The channel of the last texture that holds τ, and the factor on it.
+    translucency: Option<(Channel, f32)>,
+    /// In the order of [`ROLES`], and then the one that holds τ.
+    pub textures: [Option<TextureRequest>; 5],
 }
 
 impl BoundMaterial {
@@ -86,7 +100,7 @@ impl BoundMaterial {
             .unwrap_or_default();
 
         let is_layered = ["Mb2", "Mb4", "GSBlendMap"].iter().any(|word| family.contains(word));
-        let textures = ROLES.map(|(words, encoding)| {
+        let request = |(words, encoding): (&[&str], Encoding)| {
             let of_role = || {
                 definition.textures.iter().filter(|slot| {
                     !slot.path.is_empty()
@@ -102,10 +116,15 @@ impl BoundMaterial {
                 encoding,
                 tiling: binding.tiling_of(&slot.name.decode()),
             })
-        });
+        };
+        let [albedo, normal, metal, emission] = ROLES.map(request);
+        let translucency = translucency(&definition);
+        let mask = translucency.and_then(|(word, ..)| request((&[word], Encoding::Linear)));
+        let textures = [albedo, normal, metal, emission, mask];
+        let translucency = translucency.map(|(_, channel, factor)| (channel, factor.max(0.0)));
         let blended = definition.get("g_BlendMode") == Some(Value::ints(&[2]))
             || definition.get("g_GX_bMeshDecal") == Some(Value::Bool(true));
-        Some(Self { binding, blended, textures })
+        Some(Self { binding, blended, translucency, textures })
     }
 
     /// With whichever of its textures `find` has, and neutral values for the rest.
@@ -118,7 +137,9 @@ impl BoundMaterial {
         let map = |wanted: &Option<TextureRequest>| {
             Some(TextureMap::from(find(wanted.as_ref()?)?).tiled(wanted.as_ref()?.tiling))
         };
-        let [albedo_map, normal_map, finish_map, emission_map] = self.textures.each_ref().map(map);
+        let [albedo_map, normal_map, finish_map, emission_map, mask] =
+            self.textures.each_ref().map(map);
+        let translucent = mask.zip(self.translucency);
         // Without its picture, a decal or a pane would be a grey sheet over what matters.
         let grey = Vec3::splat(MID_GREY).extend(if self.blended { 0.0 } else { 1.0 });
         Material {
@@ -128,6 +149,8 @@ impl BoundMaterial {
             emission: Vec3::splat(f32::from(emission_map.is_some()) / profile.exposure),
             alpha: if self.blended { Alpha::Blend } else { Alpha::Opaque },
             packing: Packing::Game,
+            translucency: translucent.as_ref().map_or(0.0, |(_, (_, factor))| *factor),
+            translucency_map: translucent.map(|(mask, (channel, _))| (mask, channel)),
             albedo_map,
             normal_map,
             finish_map,

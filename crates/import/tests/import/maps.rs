@@ -15,7 +15,7 @@ use soulslight_engine::Profile;
 use soulslight_formats::{btl::Light, dcx::Dcx, msb::Layout};
 use soulslight_game::{BankFile, MapOffset};
 use soulslight_import::{Extent, Input, OpenOptions, Progress, Subject, maps::Model};
-use soulslight_scene::{Camera, Frame};
+use soulslight_scene::{Camera, Channel, Frame};
 use soulslight_testkit::{corpus::*, wall_game::*, *};
 
 /// A map with one wall ahead of the origin, and one behind it.
@@ -86,6 +86,28 @@ fn a_model_of_many_blocks_is_the_same_in_a_binder_as_loose() {
     assert_eq!(bound.triangles().len(), 2 * 250 * 250);
     assert!(bound.triangles() == loose.triangles());
     assert!(bound.vertices().positions == loose.vertices().positions);
+}
+
+#[test]
+fn a_translucent_family_takes_its_mask_from_its_own_slot() {
+    let path = r"N:\GR\tex\AET001_002_a.tif";
+    let factor = [("M_snp_0_float_0", 8, 3_f32.to_le_bytes().into())];
+    for (family, slot, expected) in [
+        ("M[Translucency]_Pivot_e", "M_snp_Texture2D_3_NormalMap", (3.0, Some(Channel::Alpha))),
+        ("M[AMSN]_Translucency", "M_snp_Texture2D_1_Mask1Map", (1.0, Some(Channel::Red))),
+        ("M[AMSN]_Translucency", "M_snp_Texture2D_3_NormalMap", (0.0, None)),
+        ("M[AMSN]", "M_snp_Texture2D_1_Mask1Map", (0.0, None)),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        wall_game::write(folder.path());
+        let material = matbin(family, &factor, &[(slot, path, [0.0; 2])]);
+        fs::write(folder.path().join(MATERIALS), binder(&[("Wall.matbin", material)])).unwrap();
+        let input = Input::from(folder.path().join(LAYOUT));
+        let mut subject = Subject::open(&input, &OpenOptions::default()).unwrap();
+        let material = &subject.load(Extent::Everything(None)).unwrap().scene.instances[0].material;
+        let channel = material.translucency_map.as_ref().map(|it| it.1);
+        assert_eq!((material.translucency, channel), expected, "{family}");
+    }
 }
 
 fn unpacked(name: &str) -> Vec<u8> {
