@@ -16,6 +16,9 @@ pub const MAX_K: f32 = 1e12;
 /// Gloss 1 is the exponent 2^13.
 pub const GLOSS_STOPS: f32 = 13.0;
 
+/// The greatest τ. The games' translucency lane holds τ over this.
+pub const MAX_TRANSLUCENCY: f32 = 10.0;
+
 /// What shading reads of a record of either kind.
 #[derive(Debug, Clone, Copy)]
 pub struct ShadingLight<'a> {
@@ -361,6 +364,16 @@ pub fn specular<F: Lanes>(k: F, surface: &SurfacePoint<F>, n_dot_l: F, l_dot_e: 
 pub fn reflectance<F: Lanes>(profile: &Profile, albedo: Vector<F>, metal: F) -> Vector<F> {
     let plain = Vector([metal.splat(profile.plain_reflectance); 3]);
     (albedo - plain).mul_add(metal, plain)
+}
+
+/// The share of the ambient light that a surface reflects. `facing` is N·V, `gloss` is from 0 to 1,
+/// and `reflectance` is F0.
+#[inline(always)]
+pub fn ambient_reflection<F: Lanes>(facing: F, gloss: F, reflectance: Vector<F>) -> Vector<F> {
+    let q = gloss.saturate().sqrt();
+    let fresnel =
+        exp2(log2(facing.saturate().affine(-0.999, 1.0)) * (q * 5.0)) / q.affine(-3.0, 4.0);
+    reflectance.mul_add((-fresnel + 1.0) * q.affine(0.6, 0.4), Vector([fresnel * q; 3]))
 }
 
 /// What multiplies the summed diffuse light.

@@ -95,8 +95,12 @@ fn explain_says_why_a_light_has_no_record() {
 fn the_user_is_told_of_full_buffers_and_broken_lights() {
     let mut lights = vec![lamp(); 1030];
     (lights[3].source_radius, lights[5].radius, lights[7].diffuse_power) = (0.0, 0.0, f32::NAN);
-    let folder = wall_with(lights);
-    let notes = folder.run(&format!("render a.btl {AT_WALL} -o a.exr")).1;
+    let folder = wall_with(lights.clone());
+    // A light of no radius is the first to be left out of a full buffer.
+    folder.write_bank("few.btl", lights[..6].into());
+    let notes = ["few", "a"]
+        .map(|bank| folder.run(&format!("render {bank}.btl {AT_WALL} -o a.exr")).1)
+        .concat();
     for note in [
         "6 lights in view are left out",
         "pool of 1536",
@@ -116,7 +120,7 @@ fn the_user_is_told_of_full_buffers_and_broken_lights() {
 fn the_debug_views_hold_what_they_name() {
     let folder = wall_with(vec![lamp(), lamp()]);
     for (view, expected) in
-        [("normal", [0.0, 0.0, -1.0]), ("tiles", [2.0; 3]), ("slices", [4.0; 3])]
+        [("normal", [0.0, 0.0, -1.0]), ("tiles", [2.0; 3]), ("slices", [6.0; 3])]
     {
         folder.run(&format!("render a.btl {AT_WALL} --view {view} -o a.exr"));
         assert_eq!(folder.picture("a.exr")[(50, 50)].0, expected);
@@ -196,17 +200,17 @@ fn a_shadow_shows_in_explain_and_in_the_dumped_atlas() {
 
 #[test]
 fn the_user_is_told_of_lights_with_no_room_in_the_atlas() {
-    let folder = wall_with(vec![Light { cast_shadows: Flag::ON, ..lamp() }; 171]);
+    let folder = wall_with(vec![Light { cast_shadows: Flag::ON, ..lamp() }; 49]);
     assert!(
         folder
-            .run(&format!("render a.btl {AT_WALL}"))
+            .run(&format!("render a.btl {AT_WALL} --shadow-size 64"))
             .1
-            .contains("light 170: drawn with no shadow")
+            .contains("light 48: drawn with no shadow")
     );
 }
 
 #[test]
-fn flicker_shows_only_at_a_time() {
+fn a_still_has_a_flickers_mean_unless_a_time_is_given() {
     let folder =
         wall_with(vec![Light { flicker_interval_max: 1.0, flicker_brightness: 0.6, ..lamp() }]);
     let red = |flags| {
@@ -214,7 +218,7 @@ fn flicker_shows_only_at_a_time() {
             .as_f64()
             .unwrap()
     };
-    assert!(red("") == 1.0 && (0.6..1.0).contains(&red("--time 2")));
+    assert!((red("") - 0.8).abs() < 1e-6 && (0.6..1.0).contains(&red("--time 2")));
     assert!(red("--time 2") == red("--time 2") && red("--time 2") != red("--time 3"));
 }
 
@@ -295,4 +299,15 @@ fn explain_also_answers_for_the_camera_that_does_not_frame_the_light() {
 #[test]
 fn a_still_is_drawn_on_the_cpu_unless_a_gpu_is_asked_for() {
     assert_eq!(Folder::new().json("render --scene stage --size 8x8")["backend"], "cpu");
+}
+
+#[test]
+fn explain_says_that_a_light_is_too_far_for_a_shadow() {
+    // 15 diameters of 0.2 m end at a depth of 3.1 m.
+    let small =
+        |z| Light { position: [0.0, 0.0, z], radius: 0.1, cast_shadows: Flag::ON, ..lamp() };
+    let folder = wall_with(vec![small(3.0), small(3.2)]);
+    let told =
+        [0, 1].map(|light| folder.run(&format!("explain a.btl {AT_WALL} --light {light}")).0);
+    assert_eq!(told.map(|text| text.contains("too far away")), [false, true]);
 }

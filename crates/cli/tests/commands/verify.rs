@@ -13,7 +13,7 @@ fn dumped() -> Folder {
         Light { diffuse_power: 0.0, ..lamp() },
         Light { flicker_interval_max: 1.0, flicker_brightness: 0.6, ..aside(-5.0) },
         Light { kind: LightKind::Spot, vertical_angle: 40.0, horizontal_angle: 20.0, ..aside(3.0) },
-        aside(6.0),
+        Light { radius: 1.5, ..aside(6.0) },
         Light { baked: Flag::ON, ..aside(0.0) },
     ];
     let folder = Folder::new();
@@ -104,7 +104,7 @@ fn one_changed_value_names_its_light_and_field() {
     let cases = [
         ("points", 5, 0, "diffuse"),
         ("points", 24, 0, "shadow_center"),
-        ("points", 30, 0, "regions"),
+        ("points", 34, 0, "regions"),
         ("points", 52 + 8, 1, "specular"),
         ("points", 104 + 4, 2, "diffuse"),
         ("points", 156 + 3, 4, "inverse_radius_squared"),
@@ -137,7 +137,7 @@ fn a_moved_record_is_a_stranger_and_its_light_is_missing() {
 fn stand_in_rules_are_told_apart_from_faults() {
     let folder = dumped();
     edit_words(&folder, "points", |words| {
-        words[104 + 4..][..3].iter_mut().for_each(|word| scale(word, 0.7))
+        words[104 + 4..][..3].iter_mut().for_each(|word| scale(word, 0.8))
     });
     relist(&folder, |_, [points, _]| points.iter_mut().for_each(|entry| *entry ^= 1 << 30));
     let text = folder.run(VERIFY).0;
@@ -224,8 +224,23 @@ fn show_decodes_a_raw_buffer() {
     let folder = dumped();
     edit_words(&folder, "points", |words| words.resize(52 * 1024, 0));
     let points = folder.json("show frame/points.bin");
-    assert_eq!((points.as_array().unwrap().len(), &points[3]["radius"]), (4, &json!(2.0)));
+    assert_eq!((points.as_array().unwrap().len(), &points[3]["radius"]), (4, &json!(1.5)));
     folder.write("saved.raw", folder.read("frame/spots.bin"));
     assert!(folder.run("show saved.raw --as spots").0.contains("0x90  cull_sphere"));
     folder.refuses("show frame/spots.bin --count 2", &["spots.bin", "cut short"]);
+}
+
+#[test]
+fn a_fade_that_another_quality_setting_would_give_is_no_fault() {
+    // At a depth of 8 m, this light is whole with the factor 1 and gone with 0.5.
+    let light = Light { radius: 1.0, view_distance: 7.0, ..lamp() };
+    for (view_distance, status) in [(7.0, 0), (13.0, 1)] {
+        let folder = Folder::new();
+        folder.write_wall();
+        folder.write_bank("a.btl", vec![Light { view_distance, ..light.clone() }]);
+        folder.run(&format!("render a.btl {AT_WALL} --dump frame"));
+        edit_words(&folder, "points", |words| words[4..7].iter_mut().for_each(|it| scale(it, 0.5)));
+        let text = folder.expect(status, VERIFY).0;
+        assert_eq!(text.contains("quality setting"), status == 0, "{text}");
+    }
 }

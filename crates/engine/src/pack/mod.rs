@@ -10,13 +10,16 @@ use glam::Vec3;
 use crate::{
     Light, LightRecord, MAX_LIGHTS_PER_PASS, MAX_RECORDS, PerLightRecord, PointRecord, Profile,
     Shape, SpotRecord, View,
-    shadow::{Atlas, Face},
+    shadow::{Atlas, Face, Region},
 };
 
 /// A light fades out over this share of its view distance, but over at most [`MAX_FADE_BAND`].
 const FADE_BAND_SHARE: f32 = 0.07;
 /// Metres.
 const MAX_FADE_BAND: f32 = 10.0;
+
+/// A light whose range comes nearer than this, in metres, is ordered by its radius alone.
+const MIN_GAP: f32 = 0.001;
 
 /// What the packer needs to know of a frame.
 #[derive(Debug, Clone, Copy)]
@@ -27,7 +30,7 @@ pub struct PackSettings {
     pub view: View,
     /// X, in stops: a light's colours are scaled by 2^(-exposure weight × X).
     pub exposure_term: f32,
-    /// The moment of the lights' flicker, in seconds, or `None` for their full brightness.
+    /// The moment of the lights' flicker, in seconds, or `None` for their mean brightness.
     pub time: Option<f64>,
     /// The world position of the render frame's origin, in metres. Only `ShadowCenterPos` has it.
     pub origin: Vec3,
@@ -60,7 +63,7 @@ pub enum Unlisted {
     OutOfView,
     /// The light is past its view distance.
     FadedOut,
-    /// 1,024 other lights of the same kind are nearer to the camera.
+    /// 1,024 other lights of the same kind appear larger.
     CrowdedOut,
 }
 
@@ -72,8 +75,10 @@ impl fmt::Display for Unlisted {
             Self::Baked => "it is baked (byte 0xC0): the game holds it in its ambient volumes",
             Self::NotBaked => "it is not baked",
             Self::OutOfView => "its range does not reach the view",
-            Self::FadedOut => "it has faded out: its range is beyond its view distance",
-            Self::CrowdedOut => "1,024 lights of its kind are nearer, and the buffer is full",
+            Self::FadedOut => {
+                "it has faded out: it is beyond its view distance plus twice its radius"
+            }
+            Self::CrowdedOut => "1,024 lights of its kind appear larger, and the buffer is full",
         })
     }
 }
@@ -110,13 +115,12 @@ impl PackSettings {
     /// The distance fade of `light`'s diffuse colour, from 1 (none) to 0.
     #[inline]
     pub fn fade(&self, light: &Light) -> f32 {
-        if self.profile.fades_with_distance && light.view_distance > 0.0 && !light.baked {
-            let nearest = self.view.to_view(light.position).z - light.radius;
-            let band = (FADE_BAND_SHARE * light.view_distance).min(MAX_FADE_BAND);
-            (1.0 - (nearest - light.view_distance) / band).clamp(0.0, 1.0)
-        } else {
-            1.0
+        if light.baked {
+            return 1.0;
         }
+        let past = self.view.to_view(light.position).z - light.fade_depth();
+        let band = (FADE_BAND_SHARE * light.view_distance_or_default()).min(MAX_FADE_BAND);
+        (1.0 - past / band).clamp(0.0, 1.0)
     }
 
     /// The factor on both colours of light number `index`, from its exposure weight and flicker.
@@ -124,12 +128,12 @@ impl PackSettings {
     fn brightness(&self, light: &Light, index: u32) -> f32 {
         let weight = light.exposure_weight;
         let exposure = if weight == 0.0 { 1.0 } else { (-weight * self.exposure_term).exp2() };
-        let flicker = light.flicker.zip(self.time).filter(|_| !light.baked);
-        flicker.map_or(exposure, |(flicker, time)| exposure * flicker.at(time, index))
+        let flicker = light.flicker.filter(|_| !light.baked);
+        flicker.map_or(exposure, |flicker| exposure * flicker.at(self.time, index))
     }
 }
 
-/// One frame's records, in the order of the lights they came from.
+/// One frame's records, each kind from the light that appears largest to the smallest.
 ///
 /// Keep it between frames: packing no more lights than before allocates nothing.
 #[derive(Debug, Clone, Default)]
@@ -144,10 +148,14 @@ pub struct Records {
     pub spot_lights: Vec<u32>,
     /// Lights that would have a record but for the limit of 1,024 of a kind.
     pub crowded_out: usize,
-    /// How each region of the atlas that is in use is drawn, in the atlas's order.
+    /// How each region of the atlas that is in use is drawn.
     pub faces: Vec<Face>,
-    /// The indices of lights that cast shadows but found no room in the atlas.
+    /// For each face, where it lies in the atlas.
+    pub regions: Vec<Region>,
+    /// The indices of lights that are near enough for a shadow, but found no room for one.
     pub unshadowed: Vec<u32>,
+    /// Scratch memory for sorting.
+    ranks: Vec<Rank>,
 }
 
 impl Records {
@@ -162,8 +170,16 @@ impl Records {
                 (None, _) => self.spot_lights.push(index),
             }
         }
-        self.crowded_out = keep_nearest(&mut self.point_lights, lights, &settings.view)
-            + keep_nearest(&mut self.spot_lights, lights, &settings.view);
+        self.crowded_out = 0;
+        for indices in [&mut self.point_lights, &mut self.spot_lights] {
+            self.crowded_out += indices.len().saturating_sub(MAX_RECORDS);
+            self.ranks.clear();
+            self.ranks.extend(
+                indices.drain(..).map(|i| Rank::new(&lights[i as usize], &settings.view, i)),
+            );
+            self.ranks.sort_unstable();
+            indices.extend(self.ranks.iter().take(MAX_RECORDS).map(|rank| rank.index()));
+        }
         self.fill(
             lights,
             &PackSettings {
@@ -207,18 +223,21 @@ impl Records {
     }
 }
 
-/// Sorts lights from the nearest. The bits of a square sort as the number does, with NaN last.
-fn nearness(lights: &[Light], view: &View, index: u32) -> (u32, u32) {
-    (lights[index as usize].position.distance_squared(view.eye).to_bits(), index)
-}
+/// Sorts an index by its light's apparent size, R / (z - R), largest first, and then by itself.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank(u64);
 
-/// Cuts `indices` to the buffer's size, in order, and returns how many were dropped.
-fn keep_nearest(indices: &mut Vec<u32>, lights: &[Light], view: &View) -> usize {
-    let excess = indices.len().saturating_sub(MAX_RECORDS);
-    if excess > 0 {
-        indices.select_nth_unstable_by_key(MAX_RECORDS, |&index| nearness(lights, view, index));
-        indices.truncate(MAX_RECORDS);
-        indices.sort_unstable();
+impl Rank {
+    #[inline]
+    fn new(light: &Light, view: &View, index: u32) -> Self {
+        let size = light.radius / (view.to_view(light.position).z - light.radius).max(MIN_GAP);
+        // The bits of a positive number sort as the number does.
+        let bits = if size > 0.0 { size.to_bits() } else { 0 };
+        Self(u64::from(!bits) << 32 | u64::from(index))
     }
-    excess
+
+    #[inline]
+    fn index(self) -> u32 {
+        self.0 as u32
+    }
 }

@@ -128,9 +128,9 @@ declare_light! {
     0x6C shadow_color: [u8; 4] = [0, 0, 0, 100];
     /// Not read by the games.
     0x70 unknown_70: f32 = 0.0, was "Unk70";
-    /// The shortest time between two changes of a flicker.
+    /// The shortest time that a flicker takes to rise. It takes as long again to fall.
     0x74 flicker_interval_min: f32 = 0.0, unit "seconds";
-    /// The longest time between two changes of a flicker.
+    /// The longest such time. With both times 0 it does not flicker.
     0x78 flicker_interval_max: f32 = 0.0, unit "seconds";
     /// The brightness flickers between this factor and 1.
     0x7C flicker_brightness: f32 = 1.0, was "FlickerBrightnessMult";
@@ -180,7 +180,7 @@ declare_light! {
     0xC2 caches_shadow: Flag = Flag::OFF;
     /// Its shadow is baked.
     0xC3 baked_shadow: Flag = Flag::OFF, was "BakesShadow";
-    /// It fades out once its range is further than this from the camera. At 0 it never does.
+    /// It fades out at this depth plus twice its radius. 0 means 10 m plus 20 radii, up to 130 m.
     0xC4 view_distance: f32 = 0.0, unit "metres", was "UnkC4" | "EnableDist";
     /// Probably scales its baked direct light.
     0xC8 baked_direct_scale: f32 = 1.0, was "UnkC8" | "IrradianceVolumeDirectScale";

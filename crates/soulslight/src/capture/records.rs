@@ -12,6 +12,10 @@ const TOLERANCE: f32 = 1e-4;
 /// What a camera that is given to a few places may move a position by, in metres.
 const SLACK: f32 = 0.002;
 
+/// The least factor that Sekiro's lighting quality puts on view distances. We use 1.
+const LOWEST_QUALITY: f32 = 0.5;
+const FADE_RULE: &str = "the distance fade depends on the game's quality setting";
+
 /// No program reads these.
 const UNREAD: &[&str] = &["pad", "shading_mode"];
 /// These hold stale bytes in an unshadowed record.
@@ -34,12 +38,7 @@ pub(super) fn compare(
         records.fill(lights, settings);
         records
     };
-    let mut check = Check {
-        description,
-        lights,
-        verdict,
-        first_shadowed: ours.faces.first().map(|face| face.view.eye),
-    };
+    let mut check = Check { description, lights, verdict };
     match &capture.points {
         Some(points) => check.kind("point", points, (&ours.points, &ours.point_lights), |index| {
             alone(index).points[0]
@@ -57,8 +56,6 @@ struct Check<'a> {
     description: &'a Description,
     lights: &'a [Light],
     verdict: &'a mut Verdict,
-    /// Where the light stands that has the atlas's first regions, the only ones seen in the game.
-    first_shadowed: Option<Vec3>,
 }
 
 fn field<'a>(record: &'a impl LightRecord, name: &str) -> &'a [f32] {
@@ -83,15 +80,17 @@ impl Check<'_> {
 
         // Lights often share a place, so the likest pairs are matched first.
         let mut pairs = Vec::new();
+        let mut record_of = vec![None; lights.len()];
+        listed.iter().enumerate().for_each(|(at, &light)| record_of[light as usize] = Some(at));
         for (index, record) in captured.iter().enumerate() {
             let place = position(record);
             for (light, stored) in lights.iter().enumerate().filter(|(_, light)| of_kind(light)) {
                 let both_broken = !place.is_finite() && !stored.position.is_finite();
                 if stored.position.distance(place) <= MATCH_DISTANCE || both_broken {
-                    let at = listed.binary_search(&(light as u32));
-                    let expected = at.map_or_else(|_| unlisted(light), |at| ours[at]);
+                    let at = record_of[light];
+                    let expected = at.map_or_else(|| unlisted(light), |at| ours[at]);
                     pairs.push((
-                        (differing(record, &expected).count(), at.is_err(), at != Ok(index)),
+                        (differing(record, &expected).count(), at.is_none(), at != Some(index)),
                         index,
                         light,
                         expected,
@@ -123,15 +122,14 @@ impl Check<'_> {
                 position: position(found),
             });
         }
-        for light in listed.iter().map(|&light| light as usize).filter(|&light| !light_taken[light])
-        {
-            self.verdict.lights_with_no_record.push(light);
-            self.add(
-                Weight::Fault,
-                light,
-                None,
-                "it reaches the view, but no record stands on it".into(),
-            );
+        for light in (0..lights.len()).filter(|&it| record_of[it].is_some() && !light_taken[it]) {
+            let text = "it reaches the view, but no record stands on it";
+            if self.may_fade(&lights[light]) {
+                self.add(Weight::StandIn, light, None, format!("{text}: {FADE_RULE}"));
+            } else {
+                self.verdict.lights_with_no_record.push(light);
+                self.add(Weight::Fault, light, None, text.into());
+            }
         }
     }
 
@@ -177,6 +175,12 @@ impl Check<'_> {
         }
     }
 
+    /// Whether `light` is far enough to fade at the lowest lighting quality.
+    fn may_fade(&self, light: &Light) -> bool {
+        let view_distance = LOWEST_QUALITY * light.view_distance_or_default();
+        self.description.settings.fade(&Light { view_distance, ..*light }) < 1.0
+    }
+
     /// The unknown rule that would account for a field's difference.
     fn stand_in(
         &self,
@@ -185,7 +189,7 @@ impl Check<'_> {
         found: &[f32],
         expected: &[f32],
     ) -> Option<&'static str> {
-        let PackSettings { profile, view, time, .. } = &self.description.settings;
+        let settings @ PackSettings { time, .. } = &self.description.settings;
         let agree_in =
             |words: std::ops::Range<usize>| agree(field, &found[words.clone()], &expected[words]);
         match field {
@@ -193,24 +197,24 @@ impl Check<'_> {
                 let factor = found[..3].iter().sum::<f32>() / expected[..3].iter().sum::<f32>();
                 let mut scaled: Vec<f32> = expected.iter().map(|value| value * factor).collect();
                 scaled[3] = if field == "diffuse" { expected[3] } else { scaled[3] };
-                let past_view_distance = light.view_distance > 0.0
-                    && view.eye.distance(light.position) > light.view_distance;
+                // A light that we fade out has no colour left to compare with.
+                let fade = settings.fade(light);
+                if field == "diffuse" && fade == 0.0 {
+                    return Some(FADE_RULE);
+                }
+                let mean = light.flicker.map_or(1.0, |flicker| flicker.at(None, 0));
+                let is_within_fade = factor * mean * fade <= 1.0 + TOLERANCE;
                 let flickers = light.flicker.is_some_and(|flicker| {
-                    time.is_some() || (factor - flicker.brightness) * (factor - 1.0) <= TOLERANCE
+                    let level = factor * mean;
+                    time.is_some() || (level - flicker.brightness) * (level - 1.0) <= TOLERANCE
                 });
                 [
-                    (flickers, "the flicker's waveform is not known"),
+                    (flickers, "the moment of its flicker is not known"),
                     (
                         light.exposure_weight != 0.0 && !self.description.knows_exposure,
                         "frame.json gives no exposure term",
                     ),
-                    (
-                        field == "diffuse"
-                            && factor < 1.0
-                            && past_view_distance
-                            && !profile.fades_with_distance,
-                        "this game's distance fade is not known",
-                    ),
+                    (field == "diffuse" && self.may_fade(light) && is_within_fade, FADE_RULE),
                 ]
                 .into_iter()
                 .find_map(|(applies, rule)| {
@@ -218,7 +222,9 @@ impl Check<'_> {
                 })
             }
             "translucency" if agree_in(0..2) => Some("its third word has no known meaning"),
-            "light_type" if found == [0.0] => Some("the game's budget of shadows is not known"),
+            "light_type" if found == [0.0] || found == [1.0] && light.shadow.is_some() => {
+                Some("the game's budget of shadows is not known")
+            }
             "shadow" if agree_in(0..1) => Some("only its first word has a known meaning"),
             "projection"
                 if light.radius != 8.0
@@ -227,7 +233,11 @@ impl Check<'_> {
             {
                 Some("a fixed near plane of 0.008 m fits the one light that was read back too")
             }
-            "regions" if self.first_shadowed == Some(light.position) => None,
+            // Only the atlas's first six regions have been seen in the game. The first of them has
+            // its centre on the diagonal, and nearer to the corner than its own width.
+            "regions" if agree_in(0..4) && found[2] == found[3] && found[2] < 2.0 * found[0] => {
+                None
+            }
             "regions" | "region" => Some("only one point light's regions have been read back"),
             _ => None,
         }
