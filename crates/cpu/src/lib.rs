@@ -21,6 +21,7 @@
 mod gbuffer;
 mod light;
 mod occlusion;
+mod pick;
 mod raster;
 mod renderer;
 mod shadows;

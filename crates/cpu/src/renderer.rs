@@ -13,6 +13,7 @@ use crate::{
     Contribution, GBuffer, ShadowAtlas,
     light::{Inputs, Pixel, ShadingLights, contributions, shade},
     occlusion::{Visible, bin_opaque},
+    pick,
     raster::{Bins, Viewport},
     shadows::draw_face,
     surface::Context,
@@ -151,6 +152,13 @@ impl Renderer {
         let [width, height] = self.plan.frame().view.size;
         (x < width && y < height)
             .then(|| self.with_inputs(|inputs| contributions(inputs, &self.plan, x, y)))
+    }
+
+    /// The instance whose opaque surface is in column `x` of row `y`. Returns `None` for sky, for a
+    /// pixel that is off the screen, and for a caller's own G-buffer.
+    pub fn instance_at(&self, x: u32, y: u32) -> Option<&Instance> {
+        self.gbuffer.pixel(x, y).filter(|_| !self.is_callers_gbuffer)?;
+        pick::instance_at(&self.plan, &self.opaque, x, y)
     }
 
     fn shade<P: Pixel>(&mut self, target: Target, image: &mut Image<P>) {

@@ -33,6 +33,8 @@ pub enum WarningKind {
     Overflow,
     /// No light reaches the view.
     NoLight,
+    /// No surface lies in the view.
+    NoSurface,
     /// The CPU drew what a GPU could not.
     GpuFailed,
     /// A light or a bank has a problem that a check finds too.

@@ -9,6 +9,8 @@ use crate::{
 const MAGIC: &[u8] = b"MSB ";
 /// Sekiro has eight.
 const MAX_SECTIONS: usize = 32;
+/// The revisions of Sekiro's sections and of Elden Ring's. Dark Souls III's is 3.
+const REVISIONS: [usize; 2] = [35, 73];
 
 /// The type of a layout's part.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -85,6 +87,19 @@ impl Layout {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let file = Bytes { all: bytes, format: "MSB" };
         let sections = sections(file)?;
+        // An editor may write another revision, so that only explains a failure.
+        let revision = file.record(0x10, 4)?.word(0);
+        Self::read(file, &sections).map_err(|error| {
+            let [sekiro, elden_ring] = REVISIONS;
+            let problem = format!(
+                "it seems to be another game's layout: its revision is {revision}, where \
+                 Sekiro's is {sekiro} and Elden Ring's is {elden_ring}"
+            );
+            if REVISIONS.contains(&revision) { error } else { file.fault(0x10, problem) }
+        })
+    }
+
+    fn read(file: Bytes<'_>, sections: &[(String, Vec<usize>)]) -> Result<Self> {
         let find = |name: &str| {
             sections.iter().find(|section| section.0 == name).map(|section| &section.1)
         };

@@ -25,7 +25,20 @@ pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
     }
     let mut bytes = Vec::with_capacity(length as usize);
     let length = file.take(limit as u64 + 1).read_to_end(&mut bytes).in_file(path)?;
+    refuse_pointer(&bytes, path)?;
     if length > limit { Err(too_long()) } else { Ok(bytes) }
+}
+
+/// A clone or a download without Git LFS has a short text in place of each large file.
+fn refuse_pointer(contents: &dyn Source, path: &Path) -> Result<()> {
+    const START: &[u8] = b"version https://git-lfs";
+    const MAX_SIZE: usize = 1024;
+    if contents.size() <= MAX_SIZE && contents.start(START.len()).in_file(path)? == START {
+        let problem =
+            "it is a Git LFS pointer, not the file itself; fetch that with `git lfs pull`";
+        return Err(Error::file(ErrorKind::Malformed, path, problem));
+    }
+    Ok(())
 }
 
 /// The whole file at `path`, out of its DCX if it is in one, unless that is over `limit` bytes.
@@ -52,7 +65,9 @@ pub fn open(path: &Path) -> Result<Box<dyn Source>> {
     if !metadata.is_file() {
         return Err(Error::file(ErrorKind::Io, path, "it is not a plain file"));
     }
-    Ok(Box::new(OpenFile { file: Mutex::new(file), size: metadata.len() as usize }))
+    let file = OpenFile { file: Mutex::new(file), size: metadata.len() as usize };
+    refuse_pointer(&file, path)?;
+    Ok(Box::new(file))
 }
 
 /// The binder at `path`, of which only the index is read.

@@ -21,6 +21,8 @@ pub fn rig(bounds: Bounds, camera: Camera, profile: &Profile) -> Bank {
         position: (center + to_world * direction.normalize() * 2.0 * size).into(),
         radius: 6.0 * size,
         source_radius: size,
+        // A huge model is seen from far away, where a light would otherwise fade.
+        view_distance: 1e9,
         diffuse_color: color,
         diffuse_power: power / profile.exposure,
         specular_color: color,

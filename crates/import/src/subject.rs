@@ -12,16 +12,13 @@ use soulslight_formats::btl::Bank;
 use soulslight_game::{
     BankFile, BankName, DEMO, Form, GameFolder, MAX_BANK_SIZE, MapName, demo_bank, files,
 };
-use soulslight_scene::{Camera, Frame, Scene, World};
+use soulslight_scene::{Bounds, Camera, Frame, Scene, World};
 
 use crate::{
     BankChoice, Geometry, Input, Lighting, OpenOptions, Stage, demo, gltf,
     maps::{Loader, LodContext, Map, Model, Parts},
     rig::rig,
 };
-
-/// With a smaller share of a map's models than this, its lights would fall on next to nothing.
-const LEAST_SHARE: f32 = 0.1;
 
 /// Geometry that is not a map's, and a camera that shows it.
 #[derive(Debug, Clone)]
@@ -32,11 +29,20 @@ pub struct Backdrop {
     pub camera: Camera,
     /// Whether it is the stage, which can be built again round another light.
     pub is_stage: bool,
+    /// Whether it came with no camera, so that `camera` may be moved to fill the picture.
+    pub lacks_camera: bool,
+}
+
+impl Backdrop {
+    fn new(scene: Scene, own: Option<Camera>) -> Self {
+        let camera = own.unwrap_or_else(|| Camera::framing(scene.bounds()));
+        Self { scene, camera, is_stage: false, lacks_camera: own.is_none() }
+    }
 }
 
 impl From<Stage> for Backdrop {
     fn from(Stage { scene, camera }: Stage) -> Self {
-        Self { scene, camera, is_stage: true }
+        Self { is_stage: true, ..Self::new(scene, Some(camera)) }
     }
 }
 
@@ -167,7 +173,7 @@ impl Subject {
         };
         let mut subject = Self { loader, ..Self::new(lighting, folder.clone(), options) };
         if !has_layout && options.geometry.is_none() {
-            subject.warn_of_stage(&format!("no layout of {name}"), "");
+            subject.warn_of_stage(&format!("the folder has no layout of {name}"), "");
         }
         let mut subject = subject.with_surroundings(&folder, map, options)?;
         // Whatever a bank is called, it is on this map that its light is seen.
@@ -211,7 +217,7 @@ impl Subject {
         Ok(self)
     }
 
-    /// Puts the lights on `map`. Returns whether there is enough of it to draw without the stage.
+    /// Puts the lights on `map`. Returns whether any of its parts can be drawn.
     fn enter(&mut self, map: Map, wants_parts: bool, options: &OpenOptions) -> Result<bool> {
         if options.game.is_none() && self.lighting.profile != map.profile {
             let (own, other) = (self.lighting.profile.name, map.profile.name);
@@ -224,18 +230,25 @@ impl Subject {
         if !wants_parts {
             return Ok(false);
         }
-        let share = self.loader.read_bounds(&map.placements)?;
-        if share < LEAST_SHARE {
-            let few = format!("models for {:.0}% of {}'s parts", 100.0 * share, map.name);
-            self.warn_of_stage(&few, "; the rest are in the whole game, unpacked");
-        }
+        self.loader.read_bounds(&map.placements)?;
+        let (name, all) = (map.name, map.placements.len());
         self.map = Some(map);
-        Ok(share >= LEAST_SHARE)
+        let present = self.part_bounds().len();
+        let advice = "; the whole game, unpacked, has them all";
+        if all == 0 {
+            self.warn_of_stage(&format!("{name} has no parts to draw"), "");
+        } else if present == 0 {
+            self.warn_of_stage(&format!("the folder has no model of {name}'s parts"), advice);
+        } else if 2 * present < all {
+            let message =
+                format!("the folder has models for only {present} of {name}'s {all} parts{advice}");
+            self.warnings.push(Warning::new(WarningKind::MissingFiles, message));
+        }
+        Ok(present > 0)
     }
 
-    fn warn_of_stage(&mut self, what: &str, advice: &str) {
-        let message =
-            format!("the folder has {what}, so its lights are shown on the stage{advice}");
+    fn warn_of_stage(&mut self, cause: &str, advice: &str) {
+        let message = format!("{cause}, so its lights are shown on the stage{advice}");
         self.warnings.push(Warning::new(WarningKind::MissingFiles, message));
     }
 
@@ -244,8 +257,8 @@ impl Subject {
         let loader = Loader::new(folder.clone(), options.progress.clone());
         let profile =
             options.game.unwrap_or_else(|| loader.library.game_of_model(&model.materials));
-        let scene = loader.model_scene(model, profile)?;
-        let backdrop = Backdrop { camera: Camera::framing(scene.bounds()), scene, is_stage: false };
+        let scene = loader.model_scene(path, model, profile)?;
+        let backdrop = Backdrop::new(scene, None);
         Self { loader, ..Self::unlit(profile, folder, options)? }
             .with_default_lights(backdrop, options)
     }
@@ -292,11 +305,7 @@ impl Subject {
     fn import_gltf(&mut self, path: &Path) -> Result<Backdrop> {
         let gltf::Import { scene, camera, warnings } = gltf::load(path)?;
         self.warnings.extend(warnings);
-        Ok(Backdrop {
-            camera: camera.unwrap_or_else(|| Camera::framing(scene.bounds())),
-            scene,
-            is_stage: false,
-        })
+        Ok(Backdrop::new(scene, camera))
     }
 
     /// If the lights are a rig that stands in for a bank, places them to suit `camera`.
@@ -305,6 +314,12 @@ impl Subject {
             self.lighting.bank = rig(backdrop.scene.bounds(), camera, self.lighting.profile);
             self.lighting.shipped = self.lighting.bank.clone();
         }
+    }
+
+    /// The boxes round those of the map's parts whose models are there, in the world.
+    pub fn part_bounds(&self) -> Vec<Bounds> {
+        let placements = self.map.iter().flat_map(|map| &map.placements);
+        placements.filter_map(|it| self.loader.bounds_of(it)).collect()
     }
 
     /// The bare shapes of the map's parts within `radius` metres of `center`, drawn from both sides.
@@ -374,7 +389,7 @@ fn folder_round(path: &Path, options: &OpenOptions) -> Result<Arc<GameFolder>> {
 }
 
 fn courtyard() -> Backdrop {
-    Backdrop { scene: demo::scene(), camera: demo::camera(), is_stage: false }
+    Backdrop::new(demo::scene(), Some(demo::camera()))
 }
 
 fn has_meshes(path: &Path) -> bool {

@@ -1,4 +1,4 @@
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::{Affine3A, BVec3, Vec3, Vec3A};
 
 /// A box along the axes, in metres.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -44,18 +44,24 @@ impl Bounds {
         (self.max - self.min) / 2.0
     }
 
+    /// The eight corners of the box.
+    pub fn corners(&self) -> [Vec3; 8] {
+        let is_high = |corner: usize| BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
+        std::array::from_fn(|corner| Vec3::select(is_high(corner), self.max, self.min))
+    }
+
     /// The square of the distance from `point` to the nearest point of the box.
     #[inline]
     pub fn distance_squared(&self, point: Vec3) -> f32 {
         point.distance_squared(point.max(self.min).min(self.max))
     }
 
-    /// The centre and the radius of a sphere round the box. The radius is at least 0.1 m.
+    /// The centre and the radius of a sphere round the box. The radius is at least 0.1 mm.
     pub fn sphere(&self) -> (Vec3, f32) {
         if self.is_empty() {
             (Vec3::ZERO, 1.0)
         } else {
-            (self.center(), self.half_size().length().max(0.1))
+            (self.center(), self.half_size().length().max(1e-4))
         }
     }
 

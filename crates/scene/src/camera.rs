@@ -26,6 +26,23 @@ impl Camera {
         Self { eye, target, fov: Self::DEFAULT_FOV }
     }
 
+    /// This camera, moved along its line of sight until `points`, which are in the world, nearly
+    /// fill a screen of `size` pixels.
+    pub fn filled_by(self, points: impl IntoIterator<Item = Vec3>, size: [u32; 2]) -> Self {
+        /// The share of the screen's width or height that the points may take.
+        const FILL: f32 = 0.94;
+        let view = View::look_at(self.eye, self.target, self.fov.to_radians(), size);
+        let least_distance = |point: Vec3| {
+            let point = view.rotation * (point - self.target);
+            let to_fit = (point.truncate().abs() / (FILL * view.half_extent)).max_element();
+            // A point on the line of sight fits at any distance, and must not touch the eye.
+            to_fit.max(0.5 * point.length()) - point.z
+        };
+        let distance = points.into_iter().map(least_distance).fold(0.0, f32::max);
+        let eye = self.target + (self.eye - self.target).normalize() * distance;
+        if eye.is_finite() && eye != self.target { Self { eye, ..self } } else { self }
+    }
+
     /// The camera's view on a screen of `size` pixels, with the game's near plane.
     pub fn view(&self, size: [u32; 2], profile: &Profile) -> View {
         let view = View::look_at(self.eye, self.target, self.fov.to_radians(), size);

@@ -45,8 +45,12 @@ impl Instance {
 
     /// False only if the instance casts no shadow on the shadow face that has this `view`.
     pub fn casts_into(&self, view: &View) -> bool {
-        !self.is_blended()
-            && Frustum::new(view, &self.view_from_model(view)).touches(&self.mesh.bounds())
+        !self.is_blended() && self.may_show_in(view)
+    }
+
+    /// False only if the instance lies wholly outside `view`.
+    pub fn may_show_in(&self, view: &View) -> bool {
+        Frustum::new(view, &self.view_from_model(view)).touches(&self.mesh.bounds())
     }
 
     /// The cutoff of the instance's alpha test, or `None` if it has none or no pixel can fail it.

@@ -26,7 +26,7 @@ pub use frame::{Frame, MAX_FRAME_EDGE, Sample, Target, check_camera, check_size}
 pub use frustum::Frustum;
 pub use image::Image;
 pub use instance::{Instance, Scene};
-pub use material::{Alpha, Material, Packing, TextureMap, Wrap};
+pub use material::{Alpha, Material, MaterialSource, Packing, TextureMap, Wrap};
 pub use mesh::{CLUSTER_SIZE, GROUP_SIZE, Mesh, Vertices};
 pub use pages::{PAGE_BITS, Pages};
 pub use plan::{FramePlan, Stale};

@@ -39,6 +39,21 @@ pub struct Material {
     pub alpha: Alpha,
     /// Whether back faces are drawn too, with their normals turned round.
     pub two_sided: bool,
+    /// The game's files that the material was made from, if any.
+    pub source: Option<Arc<MaterialSource>>,
+}
+
+/// The names of the game's files behind a [`Material`], without folders and extensions.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct MaterialSource {
+    /// The model that wears the material.
+    pub model: String,
+    /// The material's definition.
+    pub material: String,
+    /// The textures that are drawn.
+    pub textures: Vec<String>,
+    /// The textures that would be drawn, but are absent or cannot be read.
+    pub missing_textures: Vec<String>,
 }
 
 impl Default for Material {
@@ -60,6 +75,7 @@ impl Default for Material {
             blood_amount: 0.0,
             alpha: Alpha::Opaque,
             two_sided: false,
+            source: None,
         }
     }
 }

@@ -56,7 +56,8 @@ pub fn msb(parts: &[Part<'_>], effects: &[(usize, [f32; 3])], offset: Option<[f3
         let head = file.0.len();
         link.map(|link| file.words(link, &[head]));
         file.0.resize(head + 0x18 + 8 * entries.len(), 0);
-        file.words(head + 4, &[entries.len() + 1]).wide(head + 8, name);
+        let revision = if offset.is_some() { 35 } else { 73 };
+        file.words(head, &[revision, entries.len() + 1]).wide(head + 8, name);
         for (at, entry) in (head + 0x10..).step_by(8).zip(&entries) {
             file.point(at, entry);
         }

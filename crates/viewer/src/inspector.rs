@@ -31,6 +31,9 @@ fn values<'a>(ui: &mut Ui, id: &str, rows: impl IntoIterator<Item = (&'a str, im
 fn pixel(ui: &mut Ui, report: &PixelReport) {
     let ([x, y], [column, row]) = (report.pixel, report.tile);
     ui.label(format!("Pixel {x}, {y} in tile {column}, {row}"));
+    for [name, text] in report.source.iter().flat_map(|it| it.rows()) {
+        ui.label(format!("{name}: {text}"));
+    }
     Grid::new("lights").striped(true).show(ui, |ui| {
         for heading in ["light", "pass", "diffuse", "specular"].into_iter().chain(TERM_NAMES) {
             ui.strong(heading.replace('_', " "));

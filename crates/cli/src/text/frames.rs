@@ -79,6 +79,7 @@ impl Text for PixelReport {
         let sky = if self.surface.is_none() { ": no surface is there" } else { "" };
         writeln!(out, "pixel {x},{y} in tile {column},{row}{sky}")?;
         let mut surface = Table::default();
+        self.source.iter().flat_map(|it| it.rows()).for_each(|row| surface.row(row));
         for (name, values) in self.surface.iter().flat_map(|it| it.values()) {
             surface.row([name, &rounded(&values, 4)]);
         }

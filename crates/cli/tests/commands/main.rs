@@ -6,6 +6,7 @@ mod banks;
 mod comments;
 mod corpus;
 mod edits;
+mod empty_pictures;
 mod folders;
 mod forms;
 mod frames;

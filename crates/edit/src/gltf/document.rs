@@ -16,12 +16,21 @@ use super::{
 use crate::Result;
 
 const EXPORT_AS_2: &str = "export it as glTF 2.0";
-/// Parts of the names of extensions that we honour, or that leave geometry and images readable.
-#[rustfmt::skip]
-const HARMLESS_EXTENSIONS: [&str; 12] = [
-    "KHR_mesh_quantization", "EXT_mesh_gpu_instancing", "EXT_texture_webp", "KHR_texture_transform",
-    "_material", "_light", "_technique", "_animation", "_audio", "_physics", "_xmp", "KHR_node_",
+/// The extensions that we honour.
+const KNOWN_EXTENSIONS: [&str; 9] = [
+    "EXT_mesh_gpu_instancing",
+    "EXT_texture_webp",
+    "KHR_lights_punctual",
+    "KHR_materials_diffuse_transmission",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_mesh_quantization",
+    "KHR_node_visibility",
+    "KHR_texture_transform",
 ];
+/// Parts of the names of other extensions, which leave geometry and images readable.
+const HARMLESS_EXTENSIONS: [&str; 8] =
+    ["_material", "_light", "_technique", "_animation", "_audio", "_physics", "_xmp", "KHR_node_"];
 
 /// A glTF file. Unlike `gltf_json::Root`, it types only its nodes and the arrays that are asked
 /// for, so a fault in any other does not matter.
@@ -50,20 +59,23 @@ impl<'a> Document<'a> {
     }
 
     /// Refuses versions other than 2, and required extensions that hide data, such as Draco.
-    pub fn check_support(&self) -> Result<()> {
+    /// Returns the names of the other required extensions that are not honoured.
+    pub fn check_support(&self) -> Result<Vec<String>> {
         let root = Item::root(&());
         let version: Option<String> = self.part("asset").get("version")?;
         let version = version.ok_or_else(|| root.invalid("asset.version is missing"))?;
         if !version.starts_with("2.") {
             return Err(root.fault(format!("it is version {version:?}; {EXPORT_AS_2}")));
         }
-        for name in self.get::<Vec<String>>("extensionsRequired")?.unwrap_or_default() {
+        let mut lacking = self.get::<Vec<String>>("extensionsRequired")?.unwrap_or_default();
+        lacking.retain(|name| !KNOWN_EXTENSIONS.contains(&name.as_str()));
+        for name in &lacking {
             if !HARMLESS_EXTENSIONS.iter().any(|part| name.contains(part)) {
                 let problem = "it is required but not supported; export the file without it";
                 return Err(fault(format!("extension {}", name.escape_debug()), problem));
             }
         }
-        Ok(())
+        Ok(lacking)
     }
 
     /// The top-level array `key`, such as `meshes` but not `nodes`. Empty if there is none.

@@ -53,8 +53,11 @@ pub fn load(path: &Path) -> Result<Import> {
 
 fn parse(bytes: &[u8], path: &Path) -> Result<Import> {
     let document = Document::parse(bytes)?;
-    document.check_support()?;
+    let lacking = document.check_support()?;
     let assets = Assets::new(&document, path, bytes.len());
+    for name in lacking.iter().map(|name| name.escape_debug()) {
+        assets.warn(format!("drawn without extension {name}, which it requires"));
+    }
     let hierarchy = Hierarchy::new(&document)?;
 
     let mut placed = Vec::new();

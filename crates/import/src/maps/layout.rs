@@ -5,8 +5,12 @@ use std::path::Path;
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 use soulslight_edit::Result;
 use soulslight_engine::Profile;
-use soulslight_formats::msb::{Layout, Part, PartKind, PlacedEffect};
+use soulslight_formats::{
+    file_stem,
+    msb::{Layout, Part, PartKind, PlacedEffect},
+};
 use soulslight_game::{Clue, GameFolder, MapName, MapOffset, files::read_layout, identify_game};
+use soulslight_scene::Instance;
 
 use super::missing::Missing;
 
@@ -22,6 +26,8 @@ pub(super) fn matrix(translation: [f32; 3], [x, y, z]: [f32; 3], scale: [f32; 3]
 /// One model in the world.
 #[derive(Debug, Clone)]
 pub struct Placement {
+    /// The part's name in its layout.
+    pub name: String,
     /// The model's binder, from the top of the game folder and without `.dcx`.
     pub model: String,
     /// From the model's frame to the world.
@@ -55,6 +61,13 @@ pub struct Map {
 }
 
 impl Map {
+    /// The part that `instance` is a mesh of, if it is of this map.
+    pub fn part_of(&self, instance: &Instance) -> Option<&Placement> {
+        let model = &instance.material.source.as_ref()?.model;
+        let mut parts = self.placements.iter();
+        parts.find(|it| it.transform == instance.transform && file_stem(&it.model) == model)
+    }
+
     /// Reads the layout at `path`. A parent tile that cannot be read goes to `missing`.
     pub(super) fn open(
         folder: &GameFolder,
@@ -114,6 +127,6 @@ fn placements<'a>(
             };
             let transform = Affine3A::from_translation(shift)
                 * matrix(part.position, part.rotation.map(f32::to_radians), part.scale);
-            transform.is_finite().then_some(Placement { model, transform })
+            transform.is_finite().then(|| Placement { name: part.name.clone(), model, transform })
         })
 }

@@ -78,8 +78,7 @@ impl Loader {
     }
 
     /// Reads the bounds of the models of `placements`, which must come before they are loaded.
-    /// Returns the share of the placements whose model is there and can be opened.
-    pub fn read_bounds(&mut self, placements: &[Placement]) -> Result<f32> {
+    pub fn read_bounds(&mut self, placements: &[Placement]) -> Result<()> {
         let names = Vec::from_iter(by_model(placements).into_keys());
         let ticker = Ticker::new(&self.progress, "bounds", names.len());
         let read = |path: PathBuf| {
@@ -99,8 +98,12 @@ impl Loader {
             ticker.item(|| header(name))
         })?;
         self.headers.extend(headers.into_iter().flatten());
-        let present = placements.iter().filter(|it| self.headers.contains_key(&it.model)).count();
-        Ok(present as f32 / placements.len().max(1) as f32)
+        Ok(())
+    }
+
+    /// The box round `placement` in the world, if its model is there and can be opened.
+    pub fn bounds_of(&self, placement: &Placement) -> Option<Bounds> {
+        Some(self.headers.get(&placement.model)?.1.transformed(&placement.transform))
     }
 
     /// Those of `placements` that `context` needs, with meshes and textures as fine as it needs.
@@ -130,10 +133,10 @@ impl Loader {
         self.load(self.candidates(placements, all), profile, ROAMING_EDGE)
     }
 
-    /// One model at the origin, at full detail and with its sharpest textures.
-    pub fn model_scene(&self, model: Model, profile: &Profile) -> Result<Scene> {
+    /// The `model` of the file at `path`: at the origin, whole, and with its sharpest textures.
+    pub fn model_scene(&self, path: &Path, model: Model, profile: &Profile) -> Result<Scene> {
         let places = vec![(Affine3A::IDENTITY, LodRequest::EVERYTHING)];
-        let alone = Candidate { path: PathBuf::new(), bounds: model.bounds, places };
+        let alone = Candidate { path: path.to_owned(), bounds: model.bounds, places };
         Ok(self
             .load_textures(vec![self.bind(alone, &model, profile)], profile, f32::INFINITY)?
             .scene())

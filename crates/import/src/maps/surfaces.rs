@@ -39,6 +39,7 @@ pub(super) struct TextureRequest {
 /// A material that lacks only its textures.
 #[derive(Debug, Clone)]
 pub(super) struct BoundMaterial {
+    pub name: String,
     binding: Binding,
     blended: bool,
     /// In the order of [`ROLES`].
@@ -105,7 +106,7 @@ impl BoundMaterial {
         });
         let blended = definition.get("g_BlendMode") == Some(Value::ints(&[2]))
             || definition.get("g_GX_bMeshDecal") == Some(Value::Bool(true));
-        Some(Self { binding, blended, textures })
+        Some(Self { name: name.into(), binding, blended, textures })
     }
 
     /// With whichever of its textures `find` has, and neutral values for the rest.

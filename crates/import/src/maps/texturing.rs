@@ -1,9 +1,11 @@
 //! Putting textures on loaded models, each as sharp as its nearest use needs.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::HashMap, path::Path, sync::Arc};
 
 use soulslight_edit::Result;
 use soulslight_engine::Profile;
+use soulslight_formats::file_stem;
+use soulslight_scene::{Material, MaterialSource};
 
 use super::{
     Loader, Parts,
@@ -11,7 +13,7 @@ use super::{
     loader::LoadedModel,
     model::Piece,
     parts::TexturedModel,
-    surfaces::BoundMaterial,
+    surfaces::{BoundMaterial, TextureRequest},
     textures::{Name, Need, name_of},
 };
 
@@ -27,16 +29,26 @@ impl Loader {
         max_edge: f32,
     ) -> Result<Parts> {
         let textures = self.textures(&needs(&models, max_edge))?;
-        let material = |(piece, surface): (Piece, Arc<BoundMaterial>)| {
-            Arc::new(surface.material(piece.two_sided, profile, |wanted| {
-                textures.get(&name_of(wanted)).cloned()
-            }))
+        let find = |wanted: &TextureRequest| textures.get(&name_of(wanted)).cloned();
+        let material = |model: &Path, (piece, surface): (Piece, Arc<BoundMaterial>)| {
+            let names = |is_found: bool| {
+                let wanted = surface.textures.iter().flatten();
+                let wanted = wanted.filter(|wanted| find(wanted).is_some() == is_found);
+                wanted.map(|wanted| file_stem(&wanted.path).to_owned()).collect()
+            };
+            let source = Some(Arc::new(MaterialSource {
+                model: file_stem(&model.to_string_lossy()).to_lowercase(),
+                material: surface.name.clone(),
+                textures: names(true),
+                missing_textures: names(false),
+            }));
+            Arc::new(Material { source, ..surface.material(piece.two_sided, profile, find) })
         };
         let textured = |LoadedModel { path, bounds, places, levels, pieces, .. }| TexturedModel {
+            materials: pieces.into_iter().map(|piece| Some(material(&path, piece?))).collect(),
             path,
             bounds,
             levels,
-            materials: pieces.into_iter().map(|piece| piece.map(material)).collect(),
             places: places
                 .into_iter()
                 .map(|(at, request)| (at, Level::within(request.max_error)))

@@ -2,6 +2,7 @@
 
 mod light;
 mod pixel;
+mod source;
 
 use soulslight_cpu as cpu;
 use soulslight_edit::Matching;
@@ -12,6 +13,7 @@ pub(crate) use light::explain_light;
 pub use light::{LightReport, Unframed};
 pub(crate) use pixel::explain_pixel;
 pub use pixel::{LightAtPixel, PixelReport, SurfaceAtPixel, TERM_NAMES};
+pub use source::SourceAtPixel;
 
 /// The bank that the baked set of the renderer's frame came from, and its lights paired with those
 /// of the edited bank.

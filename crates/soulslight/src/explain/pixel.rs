@@ -5,10 +5,10 @@ use serde::{Serialize, Serializer};
 use soulslight_cpu::{self as cpu, Contribution, RecordKind};
 use soulslight_edit::{Error, ErrorKind, Result};
 use soulslight_engine::{Entry, LightPass, LightSet, Slices, TILE_SIZE};
-use soulslight_import::Lighting;
+use soulslight_import::Subject;
 use soulslight_scene::{Image, Target};
 
-use super::baked_bank;
+use super::{SourceAtPixel, baked_bank};
 use crate::serialize::{Floats, floats};
 
 /// The names of a light's terms at a pixel. `docs/lighting.md` gives the formula of each.
@@ -33,6 +33,8 @@ pub struct PixelReport {
     pub tile: [usize; 2],
     /// The opaque surface at the pixel, or `None` for sky.
     pub surface: Option<SurfaceAtPixel>,
+    /// Where that surface comes from, if it is of one of the game's models.
+    pub source: Option<SourceAtPixel>,
     /// The lights that the tile lists or that light the pixel, and then the baked ones.
     pub lights: Vec<LightAtPixel>,
     /// The sum of the diffuse light of the listed lights.
@@ -144,11 +146,11 @@ impl SurfaceAtPixel {
 /// Explains the centre of the pixel in column `x` of row `y` of the frame that `cpu` holds.
 pub(crate) fn explain_pixel(
     cpu: &mut cpu::Renderer,
-    lighting: &Lighting,
+    subject: &Subject,
     x: u32,
     y: u32,
 ) -> Result<PixelReport> {
-    let frame = *cpu.plan().frame();
+    let (frame, lighting) = (*cpu.plan().frame(), &subject.lighting);
     let view = &frame.view;
     let contributions = cpu.contributions(x, y).ok_or_else(|| {
         let range = format!("0,0 at the top left to {},{}", view.size[0] - 1, view.size[1] - 1);
@@ -187,6 +189,7 @@ pub(crate) fn explain_pixel(
             translucency: it.translucency,
             emission: it.emission.0.into(),
         }),
+        source: cpu.instance_at(x, y).and_then(|it| SourceAtPixel::of(it, subject.map.as_ref())),
         diffuse: of_set(false).map(|light| light.diffuse).sum(),
         specular: of_set(false).map(|light| light.specular).sum(),
         baked_diffuse: of_set(true).map(|light| light.diffuse).sum(),

@@ -8,9 +8,9 @@ use soulslight_import::{
     Stage, Subject,
     maps::{Map, PlayerStart},
 };
-use soulslight_scene::{Camera, Frame, Scene, World};
+use soulslight_scene::{Bounds, Camera, Frame, Scene, World};
 
-use super::Options;
+use super::{Options, overview};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Cameras {
@@ -22,6 +22,9 @@ pub(super) struct Cameras {
 
 /// Chooses the cameras, and builds the stage or the rig of `subject` to suit them.
 pub(super) fn choose(subject: &mut Subject, options: &Options) -> Result<Cameras> {
+    if let Some(backdrop) = subject.backdrop.as_mut().filter(|it| it.lacks_camera) {
+        backdrop.camera = overview::of_scene(&backdrop.scene, options.size);
+    }
     if let Some(backdrop) = &subject.backdrop {
         subject.aim_rig(as_asked(backdrop.camera, options)?);
     }
@@ -41,7 +44,12 @@ pub(super) fn choose(subject: &mut Subject, options: &Options) -> Result<Cameras
         }
         Some(backdrop) => (backdrop.camera, focus.map(|light| facing(&light, backdrop.camera))),
         None => {
-            let start = subject.map.as_ref().and_then(|map| at_a_start(map, &lights));
+            let parts = subject.part_bounds();
+            let start = subject.map.as_ref().and_then(|map| at_a_start(map, &lights, &parts));
+            let at_lights = || {
+                let camera = (!lights.is_empty()).then(busiest);
+                camera.filter(|camera| is_among(&parts, camera.target))
+            };
             let framed =
                 focus.map(|light| match light.position.is_finite() && options.eye.is_none() {
                     true => in_the_open(
@@ -50,7 +58,8 @@ pub(super) fn choose(subject: &mut Subject, options: &Options) -> Result<Cameras
                     ),
                     false => facing(&light, busiest()),
                 });
-            (start.unwrap_or_else(busiest), framed)
+            let usual = start.or_else(at_lights);
+            (usual.unwrap_or_else(|| overview::of_parts(&parts, options.size)), framed)
         }
     };
     Ok(Cameras {
@@ -104,8 +113,16 @@ pub(super) fn in_the_open(light: &Light, walls: Scene) -> Camera {
     Camera { eye: target + back, target, fov: Camera::DEFAULT_FOV }
 }
 
-/// At eye height on the player start that has the most lights ahead of it.
-fn at_a_start(map: &Map, lights: &[Light]) -> Option<Camera> {
+/// Whether any of the boxes of `parts` is near `point`.
+fn is_among(parts: &[Bounds], point: Vec3) -> bool {
+    /// In metres.
+    const NEAR: f32 = 30.0;
+    parts.iter().any(|part| part.distance_squared(point) < NEAR * NEAR)
+}
+
+/// At eye height on the player start that has the most lights ahead of it. A start that is far from
+/// all `parts` would show nothing: it is a stray, or its ground is missing.
+fn at_a_start(map: &Map, lights: &[Light], parts: &[Bounds]) -> Option<Camera> {
     const EYE_HEIGHT: f32 = 1.7;
     const AHEAD: f32 = 15.0;
     let lights_ahead = |start: &&PlayerStart| {
@@ -117,7 +134,8 @@ fn at_a_start(map: &Map, lights: &[Light]) -> Option<Camera> {
             })
             .count()
     };
-    let start = map.starts.iter().rev().max_by_key(lights_ahead)?;
+    let starts = map.starts.iter().filter(|start| is_among(parts, start.position));
+    let start = starts.rev().max_by_key(lights_ahead)?;
     let eye = start.position + Vec3::Y * EYE_HEIGHT;
     Some(Camera { eye, target: eye + start.facing * AHEAD, fov: Camera::DEFAULT_FOV })
 }

@@ -2,6 +2,7 @@
 
 mod framing;
 mod options;
+mod overview;
 mod report;
 mod warnings;
 
@@ -197,12 +198,7 @@ impl Preview {
 
     /// Says what each light adds at the centre of the pixel in column `x` of row `y`.
     pub fn explain_pixel(&mut self, x: u32, y: u32) -> Result<PixelReport> {
-        explain::explain_pixel(
-            self.renderer.on_cpu(&self.world, self.frame)?,
-            &self.subject.lighting,
-            x,
-            y,
-        )
+        explain::explain_pixel(self.renderer.on_cpu(&self.world, self.frame)?, &self.subject, x, y)
     }
 
     /// Whatever makes this frame differ from what the user may expect.

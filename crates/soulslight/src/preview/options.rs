@@ -8,6 +8,7 @@ use soulslight_engine::{Passes, Profile, lanes::SimdLevel, shadow::Atlas};
 use soulslight_import::{BankChoice, Geometry, OpenOptions, Progress, Subject};
 use soulslight_scene::{Camera, Frame, MAX_FRAME_EDGE};
 
+use super::overview;
 use crate::Backend;
 
 /// The most pixels in a frame: twice 8K. A pixel takes about 40 bytes to draw.
@@ -129,7 +130,10 @@ impl Options {
     /// The frame of `subject` through `camera`.
     pub(super) fn frame(&self, subject: &Subject, camera: Camera) -> Frame {
         let profile = subject.lighting.profile;
-        let usual = Frame::new(profile, camera.view(self.size, profile));
+        let view = camera.view(self.size, profile);
+        let framed = subject.backdrop.as_ref().filter(|it| it.lacks_camera);
+        let view = framed.map_or(view, |it| overview::deep_enough_for(&it.scene, view));
+        let usual = Frame::new(profile, view);
         let gain =
             if subject.backdrop.is_none() && self.ambient.is_none() { MAP_AMBIENT } else { 1.0 };
         Frame {

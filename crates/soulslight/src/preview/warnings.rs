@@ -58,6 +58,10 @@ pub(super) fn of_frame(plan: &FramePlan, entries: usize) -> Vec<Warning> {
     if [listed, baked].iter().all(|records| records.points.is_empty() && records.spots.is_empty()) {
         warnings.push(Warning::new(WarningKind::NoLight, "no light reaches this view"));
     }
+    if !plan.world().scene.instances.iter().any(|it| it.may_show_in(&plan.frame().view)) {
+        let message = "the picture is empty, since nothing that is drawn lies in this view";
+        warnings.push(Warning::new(WarningKind::NoSurface, message));
+    }
     let game = plan.frame().profile;
     let capacity = game.pool_capacity(plan.frame().view.tile_count());
     if entries > capacity {

@@ -49,6 +49,9 @@ fn only_extensions_that_hide_data_block_loading() {
     file.json["extensionsRequired"] =
         json!(["KHR_lights_punctual", "KHR_materials_unlit", "EXT_lights_image_based"]);
     assert_eq!(file.load().scene.triangle_count(), 1);
+    let lacking = ["EXT_lights_image_based", "KHR_materials_unlit"];
+    let notes = lacking.map(|name| format!("drawn without extension {name}, which it requires"));
+    assert_eq!(file.warnings(), notes);
 }
 
 #[test]
