@@ -1,11 +1,16 @@
 //! Binders that are read only if something is looked for in them.
 
-use std::{path::PathBuf, sync::OnceLock};
+use std::{
+    ops::Range,
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+};
 
 use soulslight_edit::{InFile, Result};
 use soulslight_formats::{
-    binder::{Binder, Member},
-    file_name, file_stem,
+    Source,
+    binder::{Binder, MAX_UNPACKED_SIZE, Member},
+    dcx, file_name, file_stem,
 };
 
 use crate::files;
@@ -17,7 +22,32 @@ pub struct LazyBinder {
     pub path: PathBuf,
     /// The data file, if `path` is the index of a split binder.
     data: Option<PathBuf>,
+    contents: OnceLock<Result<Contents>>,
     opened: OnceLock<Result<Opened>>,
+}
+
+/// A binder out of its DCX, shared by the threads that race to read its index.
+#[derive(Clone)]
+struct Contents(Arc<dyn Source>);
+
+impl Source for Contents {
+    fn size(&self) -> usize {
+        self.0.size()
+    }
+
+    fn read_within<'a>(
+        &'a self,
+        range: Range<usize>,
+        scratch: &'a mut Vec<u8>,
+    ) -> soulslight_formats::Result<&'a [u8]> {
+        self.0.read_within(range, scratch)
+    }
+}
+
+impl std::fmt::Debug for Contents {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "Contents({} bytes)", self.size())
+    }
 }
 
 #[derive(Debug)]
@@ -35,7 +65,7 @@ fn fingerprint(stem: &str) -> u32 {
 impl LazyBinder {
     /// The binder at `path`.
     pub fn new(path: PathBuf) -> Self {
-        Self { path, data: None, opened: OnceLock::new() }
+        Self { path, data: None, contents: OnceLock::new(), opened: OnceLock::new() }
     }
 
     /// The split binder that has these two files.
@@ -43,11 +73,18 @@ impl LazyBinder {
         Self { data: Some(data), ..Self::new(index) }
     }
 
+    /// Inflating never runs on the thread pool, so other threads can safely wait for it.
+    fn contents(&self) -> Result<Contents> {
+        let unwrap =
+            || dcx::unwrap(files::open(&self.path)?, MAX_UNPACKED_SIZE).in_file(&self.path);
+        self.contents.get_or_init(|| unwrap().map(|it| Contents(it.into()))).clone()
+    }
+
     fn binder(&self) -> Result<Binder> {
         match &self.data {
             Some(data) => Binder::open_split(&*files::open(&self.path)?, files::open(data)?)
                 .in_file(&self.path),
-            None => files::open_binder(&self.path),
+            None => Binder::open(Box::new(self.contents()?)).in_file(&self.path),
         }
     }
 
@@ -86,5 +123,21 @@ impl LazyBinder {
     pub fn read(&self, member: &Member) -> Result<(Vec<u8>, PathBuf)> {
         let source = self.path.join(file_name(&member.name));
         Ok((self.open()?.binder.read(member).in_file(&source)?, source))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_thread_that_reads_the_index_again_does_not_inflate_the_file_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let binder = LazyBinder::new(folder.path().join("a.dcx"));
+        let bytes = soulslight_testkit::binder(&[("a.mtd", vec![7])]);
+        std::fs::write(&binder.path, dcx::Header::DEFLATE.pack(&bytes).unwrap()).unwrap();
+        binder.binder().unwrap();
+        std::fs::remove_file(&binder.path).unwrap();
+        assert_eq!(binder.read(binder.members("a").unwrap()[0]).unwrap().0, [7]);
     }
 }

@@ -2,7 +2,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use rayon::prelude::*;
 
-use soulslight_formats::dds::{self, BlockFormat, Dds};
+use soulslight_formats::dds::{self, BlockFormat, Dds, Format};
 
 use crate::{Invalid, Pages};
 
@@ -76,13 +76,19 @@ impl Texture {
         let place = |start: &mut u32, &(size, _): &([u32; 2], &[u8])| {
             Some(Level { start: std::mem::replace(start, *start + size[0] * size[1]), size })
         };
-        Self {
-            encoding,
-            levels: kept.iter().scan(0, place).collect(),
-            texels: OnceLock::new(),
-            pages: Some(Pages::new(dds.format, kept)),
-            is_opaque: kept.iter().all(|level| dds.format.is_opaque(level.1)),
-        }
+        let (texels, pages, is_opaque) = match dds.format {
+            Format::Blocks(format) => {
+                let is_opaque = kept.iter().all(|level| format.is_opaque(level.1));
+                (OnceLock::new(), Some(Pages::new(format, kept)), is_opaque)
+            }
+            Format::Plain(format) => {
+                let texels = kept.iter().flat_map(|level| format.decode(level.1));
+                let texels = Vec::from_iter(texels.map(u32::from_le_bytes));
+                let is_opaque = texels.iter().all(|texel| texel >> 24 == 0xFF);
+                (texels.into(), None, is_opaque)
+            }
+        };
+        Self { encoding, levels: kept.iter().scan(0, place).collect(), texels, pages, is_opaque }
     }
 
     /// Every level's compressed blocks, or `None` if the texture was made from plain texels.

@@ -23,4 +23,4 @@ pub use fxr::fxr;
 pub use material::{Slot, matbin, mtd};
 pub use metaparam::metaparam;
 pub use msb::{ASSET, MAP_PIECE, OBJECT, PLAYER, Part, at, msb};
-pub use tpf::tpf;
+pub use tpf::{tpf, tpf_of_files};

@@ -20,4 +20,5 @@ mod plan;
 mod real_materials;
 mod saving;
 mod support;
+mod textures;
 mod verify;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use soulslight_formats::dds::{BlockFormat, Dds};
+use soulslight_formats::dds::{BlockFormat, Dds, Format};
 use soulslight_scene::{Alpha, Encoding, Material, Scene, Target, Texture, TextureMap};
 
 use crate::support::*;
@@ -27,7 +27,11 @@ fn levels(
 
 fn texture(format: BlockFormat, levels: &[([u32; 2], Vec<u8>)]) -> Texture {
     let levels = levels.iter().map(|(size, blocks)| (*size, &blocks[..])).collect();
-    Texture::from_dds(&Dds { format, srgb: false, levels }, 4096, Encoding::Linear)
+    Texture::from_dds(
+        &Dds { format: Format::Blocks(format), srgb: false, levels },
+        4096,
+        Encoding::Linear,
+    )
 }
 
 fn by_the_book(

@@ -2,7 +2,7 @@
 
 use soulslight_formats::dds::{
     BlockFormat::{self, *},
-    Dds,
+    Dds, Format,
 };
 use soulslight_testkit::File;
 
@@ -75,13 +75,13 @@ fn the_format_comes_from_its_code_or_its_dxgi_number() {
         (b"ATI1", 80, Bc4),
         (b"ATI2", 83, Bc5),
     ] {
-        assert_eq!(read(code, 0), Ok((format, false)));
-        assert_eq!(read(b"DX10", dxgi), Ok((format, false)));
+        assert_eq!(read(code, 0), Ok((Format::Blocks(format), false)));
+        assert_eq!(read(b"DX10", dxgi), Ok((Format::Blocks(format), false)));
     }
     for (dxgi, format, srgb) in
         [(72, Bc1, true), (95, Bc6, false), (98, Bc7, false), (99, Bc7, true)]
     {
-        assert_eq!(read(b"DX10", dxgi), Ok((format, srgb)));
+        assert_eq!(read(b"DX10", dxgi), Ok((Format::Blocks(format), srgb)));
     }
     assert_refused(read(b"DX10", 81), "DXGI format is 81");
     assert_refused(read(b"RGBG", 0), "\"RGBG\"");
@@ -96,4 +96,37 @@ fn levels_halve_down_to_one_texel_and_must_all_be_there() {
         [([8, 4], 32), ([4, 2], 16), ([2, 1], 16), ([1, 1], 16)]
     );
     assert_survives_damage(&bytes, |bytes| Dds::parse(bytes).map(drop));
+}
+
+#[test]
+fn uncompressed_texels_follow_their_masks_or_their_dxgi_number() {
+    let first = |mut file: File, start: usize| {
+        file.put(start, &[0x10, 0xF8, 0x30, 0x40]).words(28, &[1]).0.resize(start + 128, 0);
+        let Dds { format: Format::Plain(format), levels, .. } = Dds::parse(&file.0).unwrap() else {
+            panic!("it was read as blocks")
+        };
+        let texels = Vec::from_iter(format.decode(levels[0].1));
+        assert_eq!(texels.len(), 8 * 4);
+        texels[0]
+    };
+    // 16 of 31 is 132 of 255.
+    for (dxgi, texel) in [
+        (28, [0x10, 0xF8, 0x30, 0x40]),
+        (91, [0x30, 0xF8, 0x10, 0x40]),
+        (88, [0x30, 0xF8, 0x10, 255]),
+        (61, [0x10, 0, 0, 255]),
+        (85, [255, 0, 132, 255]),
+    ] {
+        assert_eq!(first(File(dds(b"DX10", dxgi)), 148), texel, "{dxgi}");
+    }
+    // The flags, no code, the bits of a texel, and the masks.
+    for (format, texel) in [
+        ([0x41, 0, 32, 0xFF_0000, 0xFF00, 0xFF, 0xFF00_0000], [0x30, 0xF8, 0x10, 0x40]),
+        ([0x40, 0, 24, 0xFF_0000, 0xFF00, 0xFF, 0xFF00_0000], [0x30, 0xF8, 0x10, 255]),
+        ([0x2_0001, 0, 16, 0xFF, 0, 0, 0xFF00], [0x10, 0x10, 0x10, 0xF8]),
+    ] {
+        let mut file = File(dds(&[0; 4], 0));
+        file.words(80, &format);
+        assert_eq!(first(file, 128), texel, "{format:?}");
+    }
 }

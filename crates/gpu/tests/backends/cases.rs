@@ -8,7 +8,7 @@ use soulslight_engine::{
     Light, Passes, Profile, View,
     shadow::{Atlas, Shadow},
 };
-use soulslight_formats::dds::{BlockFormat, Dds};
+use soulslight_formats::dds::{BlockFormat, Dds, Format};
 use soulslight_game::demo_bank;
 use soulslight_import::{Stage, demo};
 use soulslight_scene::{
@@ -156,8 +156,11 @@ pub fn cases() -> Vec<Case> {
         BlockFormat::Bc7,
     ]
     .map(|format| {
-        let dds =
-            Dds { format, srgb: false, levels: vec![([4, 4], &blocks[..format.block_size()])] };
+        let dds = Dds {
+            format: Format::Blocks(format),
+            srgb: false,
+            levels: vec![([4, 4], &blocks[..format.block_size()])],
+        };
         Material {
             albedo_map: Some(Arc::new(Texture::from_dds(&dds, 4, Encoding::Linear)).into()),
             ..base.clone()

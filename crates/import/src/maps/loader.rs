@@ -20,6 +20,7 @@ use super::{
     lod::LodRequest,
     missing::Missing,
     model::{ModelFile, Piece},
+    packages::{Package, Store, file_beside},
     surfaces::BoundMaterial,
 };
 use crate::progress::{Progress, Ticker};
@@ -44,7 +45,7 @@ pub(super) struct LoadedModel {
     /// `None` for a piece that is never drawn.
     pub pieces: Vec<Option<(Piece, Arc<BoundMaterial>)>>,
     /// The texture packages in its own binder.
-    pub packages: Vec<Arc<[u8]>>,
+    pub packages: Vec<Package>,
 }
 
 /// Loads models with their materials and textures from a game folder.
@@ -134,7 +135,14 @@ impl Loader {
     }
 
     /// The `model` of the file at `path`: at the origin, whole, and with its sharpest textures.
-    pub fn model_scene(&self, path: &Path, model: Model, profile: &Profile) -> Result<Scene> {
+    pub fn model_scene(&self, path: &Path, mut model: Model, profile: &Profile) -> Result<Scene> {
+        if let Some(file) = file_beside(&self.folder, path) {
+            let name = file_stem(&file.to_string_lossy()).to_lowercase();
+            let beside =
+                self.missing.load("texture package", &name, Some(Store::File(file).read()));
+            // Of two textures with one name the later wins, which is to be the binder's own.
+            model.packages.splice(..0, beside.into_iter().flatten());
+        }
         let places = vec![(Affine3A::IDENTITY, LodRequest::EVERYTHING)];
         let alone = Candidate { path: path.to_owned(), bounds: model.bounds, places };
         Ok(self

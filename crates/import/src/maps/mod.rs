@@ -7,6 +7,7 @@ mod loader;
 mod lod;
 mod missing;
 mod model;
+mod packages;
 mod parts;
 mod surfaces;
 mod textures;

@@ -14,7 +14,7 @@ use soulslight_formats::{
 use soulslight_game::{files, materials::ModelMaterial};
 use soulslight_scene::{Bounds, Mesh, Vertices};
 
-use super::layout::matrix;
+use super::{layout::matrix, packages::Package};
 
 /// How one of a model's meshes is drawn.
 #[derive(Debug, Clone, Copy)]
@@ -36,7 +36,7 @@ pub struct Model {
     /// One for each mesh.
     pub(super) pieces: Vec<Piece>,
     /// The texture packages in its own binder.
-    pub(super) packages: Vec<Arc<[u8]>>,
+    pub(super) packages: Vec<Package>,
 }
 
 /// A model's file, of which only the start has been read.
@@ -83,7 +83,9 @@ impl ModelFile {
             }
             Self::Bound(binder, member) => {
                 let packages = binder.members().iter().filter(|it| it.has_extension(".tpf"));
-                let packages = packages.filter_map(|it| Some(binder.read(it).ok()?.into()));
+                let packages = packages.filter_map(|it| {
+                    Some(Package { bytes: binder.read(it).ok()?.into(), source: path.to_owned() })
+                });
                 let model = model(&binder.read(member).in_file(path)?)?;
                 Ok(Model { packages: packages.collect(), ..model })
             }

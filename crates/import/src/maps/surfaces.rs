@@ -97,6 +97,8 @@ impl BoundMaterial {
             // Layer 0 of those families is an overlay, and layer 1 the base.
             let slot = of_role()
                 .find(|slot| is_layered && slot.name.ends_with("Map_1"))
+                // Characters and equipment lay shared details, such as fur, over their own.
+                .or_else(|| of_role().find(|slot| !is_shared_detail(&slot.path.decode())))
                 .or_else(|| of_role().next())?;
             Some(TextureRequest {
                 path: slot.path.to_string(),
@@ -138,4 +140,8 @@ impl BoundMaterial {
         }
         .bound(&self.binding)
     }
+}
+
+fn is_shared_detail(path: &str) -> bool {
+    file_stem(path).get(..3).is_some_and(|start| start.eq_ignore_ascii_case("aat"))
 }

@@ -7,16 +7,18 @@ use std::{
 };
 
 use rayon::prelude::*;
-use soulslight_edit::{InFile, Result, in_parallel};
-use soulslight_formats::{binder::Member, dds::Dds, file_stem, tpf::Tpf};
-use soulslight_game::{LazyBinder, files};
+use soulslight_edit::{Error, InFile, Result, in_parallel};
+use soulslight_formats::{dds::Dds, file_stem, tpf::Tpf};
+use soulslight_game::LazyBinder;
 use soulslight_scene::{Encoding, Texture};
 
-use super::{Loader, surfaces::TextureRequest};
+use super::{
+    Loader,
+    packages::{Package, Store, other_files},
+    surfaces::TextureRequest,
+};
 use crate::progress::Ticker;
 
-/// The most bytes of one package.
-const MAX_PACKAGE_SIZE: usize = 1 << 30;
 /// A texture that needs no more than this may be had from its low-resolution twin.
 const LOW_EDGE: u32 = 256;
 
@@ -31,29 +33,66 @@ pub(super) fn name_of(wanted: &TextureRequest) -> Name {
 pub(super) struct Need {
     /// Texels along its longer edge.
     pub edge: u32,
-    /// The folder two above it in its path, by which Sekiro finds it.
-    pub area: String,
-    /// The packages in the binder of a model that wears it.
-    pub packages: Vec<Arc<[u8]>>,
+    /// The folder two above it in its path: an area of Sekiro, an object or a character.
+    pub owner: String,
+    /// The packages of the models that wear it.
+    pub packages: Vec<Package>,
 }
 
-type Found = Vec<(Name, Arc<Texture>)>;
+type Wanted<'a> = (&'a Name, &'a Need);
 
-/// Those of `needs` that are in `package`, under their names or, if `low`, their twins'.
-fn take(package: &[u8], needs: &[(&Name, &Need)], low: bool) -> soulslight_formats::Result<Found> {
-    let mut found = Vec::new();
-    for (stored, bytes) in Tpf::parse(package)?.0 {
-        let stored = stored.decode().to_lowercase();
-        let stem = stored.strip_suffix("_l").filter(|_| low).unwrap_or(&stored);
-        for &(name, need) in needs.iter().filter(|(name, _)| name.0 == stem) {
-            let encoding = if name.1 { Encoding::Srgb } else { Encoding::Linear };
-            found.push((
-                name.clone(),
-                Arc::new(Texture::from_dds(&Dds::parse(bytes)?, need.edge, encoding)),
-            ));
+/// What a search has come upon so far.
+#[derive(Default)]
+struct Haul {
+    found: HashMap<Name, Arc<Texture>>,
+    /// For a texture that is not found, the first thing that could not be read on the way.
+    failures: HashMap<Name, Error>,
+}
+
+impl Haul {
+    fn lacks(&self, name: &Name) -> bool {
+        !self.found.contains_key(name)
+    }
+
+    fn fail(&mut self, needs: &[Wanted<'_>], error: &Error) {
+        for &(name, _) in needs {
+            self.failures.entry(name.clone()).or_insert_with(|| error.clone());
         }
     }
-    Ok(found)
+
+    /// Takes those of `needs` that are in `package`, under their names or else their twins'.
+    fn take(&mut self, Package { bytes, source }: &Package, needs: &[Wanted<'_>]) {
+        let stored: HashMap<String, &[u8]> = match Tpf::parse(bytes).in_file(source) {
+            Ok(Tpf(all)) => all.iter().map(|it| (it.0.decode().to_lowercase(), it.1)).collect(),
+            Err(error) => return self.fail(needs, &error),
+        };
+        for &(name, need) in needs {
+            let bytes = stored.get(&name.0).or_else(|| stored.get(&format!("{}_l", name.0)));
+            let encoding = if name.1 { Encoding::Srgb } else { Encoding::Linear };
+            match bytes.map(|bytes| Dds::parse(bytes).in_file(&source.join(&name.0))) {
+                Some(Ok(dds)) => {
+                    let texture = Texture::from_dds(&dds, need.edge, encoding);
+                    self.found.insert(name.clone(), Arc::new(texture));
+                }
+                Some(Err(error)) => self.fail(&[(name, need)], &error),
+                None => {}
+            }
+        }
+    }
+
+    /// As [`Haul::take`], from a `store` that is read only if something is needed.
+    fn search(&mut self, store: Option<Result<Store<'_>>>, needs: &[Wanted<'_>]) {
+        match store.filter(|_| !needs.is_empty()).map(|store| store?.read()) {
+            Some(Ok(packages)) => packages.iter().for_each(|package| self.take(package, needs)),
+            Some(Err(error)) => self.fail(needs, &error),
+            None => {}
+        }
+    }
+
+    fn add(&mut self, later: Self) {
+        self.found.extend(later.found);
+        later.failures.into_iter().for_each(|it| _ = self.failures.entry(it.0).or_insert(it.1));
+    }
 }
 
 impl Loader {
@@ -62,17 +101,13 @@ impl Loader {
         needs: &HashMap<Name, Need>,
     ) -> Result<HashMap<Name, Arc<Texture>>> {
         // Elden Ring's packages are named by a texture's first ten letters; Sekiro's hold one each.
-        let mut groups: BTreeMap<&str, Vec<(&Name, &Need)>> = BTreeMap::new();
+        let mut groups: BTreeMap<&str, Vec<Wanted<'_>>> = BTreeMap::new();
         for (name, need) in needs {
-            let package = if name.0.starts_with("sys") {
-                Some("sys")
-            } else {
-                name.0.get(..10).filter(|_| name.0.starts_with("aet"))
-            };
+            let package = name.0.get(..10).filter(|_| name.0.starts_with("aet"));
             groups.entry(package.unwrap_or(&name.0)).or_default().push((name, need));
         }
         let mut areas: HashMap<&str, Vec<LazyBinder>> =
-            needs.values().map(|need| (&*need.area, Vec::new())).collect();
+            needs.values().map(|need| (&*need.owner, Vec::new())).collect();
         for (area, binders) in &mut areas {
             let data = |index: &Path| {
                 self.folder
@@ -88,82 +123,79 @@ impl Loader {
 
         let ticker = Ticker::new(&self.progress, "textures", groups.len());
         let groups = Vec::from_iter(groups).into_par_iter().with_max_len(1);
-        let found: Vec<Found> = in_parallel(groups, |(package, needs)| {
-            let binders = &areas[&*needs[0].1.area];
+        let hauls: Vec<Haul> = in_parallel(groups, |(package, needs)| {
+            let binders = &areas[&*needs[0].1.owner];
             ticker.item(|| self.group(package, needs, binders))
         })?;
-        Ok(found.into_iter().flatten().collect())
+        let mut haul = Haul::default();
+        hauls.into_iter().for_each(|part| haul.add(part));
+        self.search_other_files(needs, &mut haul);
+        for name in needs.keys().filter(|name| haul.lacks(name)) {
+            self.missing.load::<()>("texture", &name.0, haul.failures.get(name).cloned().map(Err));
+        }
+        Ok(haul.found)
     }
 
     /// Where the package called `stem` is: a file, or a member of one of `binders`.
-    fn locate<'a>(&self, stem: &str, binders: &'a [LazyBinder]) -> Option<Result<Package<'a>>> {
-        let file = |relative: &str| self.folder.find(relative).map(|path| Ok(Package::File(path)));
-        match stem {
-            "sys" | "sys_l" => file("other/systex.tpf"),
-            _ if stem.starts_with("aet") => {
-                file(&format!("asset/aet/{}/{stem}.tpf", stem.get(..6).unwrap_or(stem)))
-            }
-            _ => binders.iter().find_map(|binder| {
-                let member = binder.members(stem).map(|members| members.last().copied());
-                Some(member.transpose()?.map(|member| Package::Member(binder, member)))
-            }),
+    fn locate<'a>(&self, stem: &str, binders: &'a [LazyBinder]) -> Option<Result<Store<'a>>> {
+        if stem.starts_with("aet") {
+            let relative = format!("asset/aet/{}/{stem}.tpf", stem.get(..6).unwrap_or(stem));
+            return self.folder.find(&relative).map(|path| Ok(Store::File(path)));
         }
+        binders.iter().find_map(|binder| {
+            let member = binder.members(stem).map(|members| members.last().copied());
+            Some(member.transpose()?.map(|member| Store::Member(binder, member)))
+        })
     }
 
-    /// The textures of one package. Of two with one name, the later is the better.
-    fn group(&self, stem: &str, mut needs: Vec<(&Name, &Need)>, binders: &[LazyBinder]) -> Found {
-        let own = needs[0].1.packages.iter();
-        let mut found =
-            Found::from_iter(own.flat_map(|own| take(own, &needs, false).unwrap_or_default()));
-        let has = |found: &Found, name: &Name| found.iter().any(|(done, _)| done == name);
-        needs.retain(|(name, _)| !has(&found, name));
+    /// The textures of the package called `stem`, unless their models have them.
+    fn group(&self, stem: &str, mut needs: Vec<Wanted<'_>>, binders: &[LazyBinder]) -> Haul {
+        let mut haul = Haul::default();
+        for &(name, need) in &needs {
+            need.packages.iter().for_each(|own| haul.take(own, &[(name, need)]));
+        }
+        needs.retain(|(name, _)| haul.lacks(name));
 
         let (whole, mut twin) =
             (self.locate(stem, binders), self.locate(&format!("{stem}_l"), binders));
         // A mod that changes a texture may well leave its twin as it was.
-        let is_modded = matches!((&whole, self.folder.mod_dir()), (Some(Ok(it)), Some(dir)) if it.path().starts_with(dir));
-        let mut failure = None;
-        let mut read =
-            |package: Option<Result<Package<'_>>>, needs: &[(&Name, &Need)], low: bool| {
-                let package = package.filter(|_| !needs.is_empty());
-                let taken = package.map_or(Ok(Vec::new()), |package| package?.take(needs, low));
-                taken.map_err(|error| failure = Some(error)).unwrap_or_default()
-            };
+        let is_modded = match (&whole, self.folder.mod_dir()) {
+            (Some(Ok(store)), Some(dir)) => store.path().starts_with(dir),
+            _ => false,
+        };
         if !is_modded && needs.iter().all(|(_, need)| need.edge <= LOW_EDGE) {
-            found.extend(read(twin.take(), &needs, true));
+            haul.search(twin.take(), &needs);
             needs.retain(|&(name, need)| {
-                !found
-                    .iter()
-                    .any(|(done, it)| done == name && it.levels()[0].size.contains(&need.edge))
+                haul.found.get(name).is_none_or(|it| !it.levels()[0].size.contains(&need.edge))
             });
         }
-        found.extend(read(whole, &needs, false));
-        needs.retain(|(name, _)| !has(&found, name));
-        found.extend(read(twin, &needs, true));
-        for (name, _) in needs.iter().filter(|(name, _)| !has(&found, name)) {
-            self.missing.load::<()>("texture", &name.0, failure.take().map(Err));
-        }
-        found
-    }
-}
-
-enum Package<'a> {
-    File(PathBuf),
-    Member(&'a LazyBinder, &'a Member),
-}
-
-impl Package<'_> {
-    fn path(&self) -> &Path {
-        match self {
-            Self::File(path) | Self::Member(LazyBinder { path, .. }, _) => path,
-        }
+        haul.search(whole, &needs);
+        needs.retain(|(name, _)| haul.lacks(name));
+        haul.search(twin, &needs);
+        haul
     }
 
-    fn take(self, needs: &[(&Name, &Need)], low: bool) -> Result<Found> {
-        let (bytes, source) = match self {
-            Self::File(path) => (files::read_unpacked(&path, MAX_PACKAGE_SIZE)?, path),
-            Self::Member(binder, member) => binder.read(member)?,
-        };
-        take(&bytes, needs, low).in_file(&source)
+    /// Looks for each texture that `haul` lacks in the first of its other files, then in the
+    /// second, and so on. The textures that share a file share one reading of it.
+    fn search_other_files(&self, needs: &HashMap<Name, Need>, haul: &mut Haul) {
+        let lacking = needs.iter().filter(|(name, _)| haul.lacks(name));
+        let mut files: BTreeMap<usize, BTreeMap<PathBuf, Vec<Wanted<'_>>>> = BTreeMap::new();
+        for (name, need) in lacking {
+            for (turn, relative) in other_files(&name.0, &need.owner).iter().enumerate() {
+                if let Some(path) = self.folder.find(relative) {
+                    files.entry(turn).or_default().entry(path).or_default().push((name, need));
+                }
+            }
+        }
+        for files in files.into_values() {
+            let search = |(path, mut needs): (PathBuf, Vec<Wanted<'_>>)| {
+                needs.retain(|(name, _)| haul.lacks(name));
+                let mut part = Haul::default();
+                part.search(Some(Ok(Store::File(path))), &needs);
+                part
+            };
+            let parts: Vec<Haul> = files.into_par_iter().map(search).collect();
+            parts.into_iter().for_each(|part| haul.add(part));
+        }
     }
 }

@@ -71,7 +71,7 @@ fn needs(models: &[LoadedModel], max_edge: f32) -> HashMap<Name, Need> {
                 let edge = (texels.min(max_edge).clamp(4.0, 16384.0) as u32).next_power_of_two();
                 let need = needs.entry(name_of(wanted)).or_default();
                 need.edge = need.edge.max(edge);
-                need.area =
+                need.owner =
                     wanted.path.rsplit(['\\', '/']).nth(2).unwrap_or_default().to_lowercase();
                 if need.packages.len() < MOST_PACKAGES {
                     need.packages.extend(packages.iter().cloned());

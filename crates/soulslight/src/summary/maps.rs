@@ -200,7 +200,7 @@ pub struct TextureRow {
     pub levels: Option<usize>,
     /// Whether it is marked as sRGB.
     pub srgb: Option<bool>,
-    /// Its block format, such as `BC7`, or why it cannot be read.
+    /// Its format, such as `BC7`, or why it cannot be read.
     pub format: String,
 }
 
@@ -214,10 +214,7 @@ impl From<Tpf<'_>> for TexturesSummary {
                 size: dds.map(|dds| dds.levels[0].0),
                 levels: dds.map(|dds| dds.levels.len()),
                 srgb: dds.map(|dds| dds.srgb),
-                format: parsed.map_or_else(
-                    |error| error.to_string(),
-                    |dds| format!("{:?}", dds.format).to_uppercase(),
-                ),
+                format: parsed.map_or_else(|error| error.to_string(), |dds| dds.format.to_string()),
             }
         });
         Self { textures: rows.collect() }

@@ -1,11 +1,17 @@
 //! DDS, the texture file inside a TPF.
 
+mod plain;
+
+use std::fmt;
+
 use crate::{Error, Result, bytes::Bytes};
+pub use plain::PlainFormat;
 
 /// The most texels along either edge of a texture: Direct3D's own limit.
 pub const MAX_SIZE: u32 = 16384;
 const HEADER_SIZE: usize = 128;
 const DX10_HEADER_SIZE: usize = 20;
+const KNOWN: &str = "an unsigned BC1 to BC7, or uncompressed colours of up to 32 bits";
 
 /// The values of Direct3D's `DXGI_FORMAT` that are read.
 mod dxgi {
@@ -82,11 +88,6 @@ impl BlockFormat {
         if matches!(self, Self::Bc1 | Self::Bc4) { 8 } else { 16 }
     }
 
-    /// Bytes in a level of `size` texels.
-    fn level_size(self, size: [u32; 2]) -> usize {
-        size[0].div_ceil(4) as usize * size[1].div_ceil(4) as usize * self.block_size()
-    }
-
     /// Whether every texel of `blocks` is known to have full alpha. No block is decoded, so it is
     /// always false for BC2, BC3 and BC7.
     pub fn is_opaque(self, blocks: &[u8]) -> bool {
@@ -137,14 +138,43 @@ impl BlockFormat {
     }
 }
 
-/// A block-compressed picture: the first, if the file is a cube or an array.
+/// How a picture's texels are stored.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    /// In compressed blocks, as nearly all of the games' own are.
+    Blocks(BlockFormat),
+    /// One by one.
+    Plain(PlainFormat),
+}
+
+impl Format {
+    /// Bytes in a level of `size` texels.
+    fn level_size(self, size: [u32; 2]) -> usize {
+        let (edge, bytes) = match self {
+            Self::Blocks(format) => (4, format.block_size()),
+            Self::Plain(format) => (1, format.texel_size()),
+        };
+        size[0].div_ceil(edge) as usize * size[1].div_ceil(edge) as usize * bytes
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Blocks(format) => out.write_str(&format!("{format:?}").to_uppercase()),
+            Self::Plain(format) => write!(out, "uncompressed, {} bits", 8 * format.texel_size()),
+        }
+    }
+}
+
+/// A picture: the first, if the file is a cube or an array.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Dds<'a> {
-    /// The picture's block compression.
-    pub format: BlockFormat,
+    /// How the picture's texels are stored.
+    pub format: Format,
     /// Whether the format is marked as sRGB. Only a DX10 header can mark it.
     pub srgb: bool,
-    /// Each mip level's width and height in texels, and its blocks. The largest is first, and there
+    /// Each mip level's width and height in texels, and its bytes. The largest is first, and there
     /// is at least one.
     pub levels: Vec<([u32; 2], &'a [u8])>,
 }
@@ -179,16 +209,17 @@ impl<'a> Dds<'a> {
             let extension = file.record(at, DX10_HEADER_SIZE)?;
             at += DX10_HEADER_SIZE;
             let dxgi = extension.get(0);
-            BlockFormat::from_dxgi(dxgi).ok_or_else(|| {
-                let problem = format!("its DXGI format is {dxgi}, expected an unsigned BC1 to BC7");
-                file.fault(extension.at, problem)
+            let blocks = BlockFormat::from_dxgi(dxgi).map(|(it, srgb)| (Format::Blocks(it), srgb));
+            let plain = PlainFormat::from_dxgi(dxgi).map(|(it, srgb)| (Format::Plain(it), srgb));
+            blocks.or(plain).ok_or_else(|| {
+                file.fault(extension.at, format!("its DXGI format is {dxgi}, expected {KNOWN}"))
             })?
         } else {
-            let format = BlockFormat::from_four_cc(&code).ok_or_else(|| {
-                let code = code.escape_ascii();
-                file.fault(84, format!("its format is \"{code}\", expected BC1 to BC7"))
-            })?;
-            (format, false)
+            let blocks = BlockFormat::from_four_cc(&code).map(Format::Blocks);
+            let format = blocks.or(PlainFormat::from_header(header).map(Format::Plain));
+            let code = code.escape_ascii();
+            let unknown = || file.fault(84, format!("its format is \"{code}\", expected {KNOWN}"));
+            (format.ok_or_else(unknown)?, false)
         };
         let level = |level: u32| {
             let size = size.map(|edge| (edge >> level).max(1));
