@@ -317,7 +317,7 @@ fn tiling_rows_are_centred_by_register_in_the_games_order() {
 #[test]
 fn a_layout_that_cannot_be_right_is_refused() {
     let cases = [
-        (vec![declared("a", SRGB, 61)], "a starts at word 61, beyond"),
+        (vec![declared("a", SRGB, 16381)], "a starts at word 16381, beyond"),
         (vec![declared("a", Kind::Bool, usize::MAX)], "beyond"),
         (vec![declared("a", SRGB, 0), declared("b", Kind::Bool, 0)], "a and b both lie at byte 0"),
     ];
@@ -330,4 +330,21 @@ fn a_layout_that_cannot_be_right_is_refused() {
         .unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_start_past_the_stated_size_fails_only_if_a_program_confirms_that_size() {
+    // Words 61 to 64 end four bytes past the metaparam's 256.
+    let (metaparam, definition) = (family(vec![declared("a", SRGB, 61)]), material(&[]));
+    let inputs =
+        Inputs { metaparam: Some(&metaparam), ..Inputs::new(&Profile::ELDEN_RING, &definition) };
+    let binding = bind(&inputs).unwrap();
+    assert_eq!(binding.past_stated_size, ["a"]);
+    assert_eq!(binding.bytes(Buffer::Material)[256..260], 0.75_f32.to_le_bytes());
+
+    let mut reflection = program("cbMtdParam", &[]);
+    assert!(bind(&Inputs { program: Some(&reflection), ..inputs }).is_ok());
+    reflection.buffers[0].size = 256;
+    let error = bind(&Inputs { program: Some(&reflection), ..inputs }).unwrap_err();
+    assert!(error.to_string().contains("word 61, beyond a buffer of 256 bytes"), "{error}");
 }

@@ -86,6 +86,11 @@ impl Metaparam {
         bytes.starts_with(MAGIC)
     }
 
+    /// Whether `bytes` begin as a version 4 metaparam does. Its layout is not known.
+    pub fn is_version_4(bytes: &[u8]) -> bool {
+        Self::matches(bytes) && bytes.get(8..12) == Some(&[4, 0, 0, 0])
+    }
+
     /// Reads a version 6 metaparam.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let file = Bytes { all: bytes, format: "METAPARAM" };

@@ -196,7 +196,7 @@ fn shader_files_of_another_layout_are_refused() {
     let folder = Folder::new();
     folder.write("a.matbin", stone(1.0));
     let cases = [
-        ("--metaparam", metaparam(&[], &[(COLOR, 61, [13, 0, 1])], &[]), "beyond"),
+        ("--metaparam", metaparam(&[], &[(COLOR, 16381, [13, 0, 1])], &[]), "beyond"),
         (
             "--program",
             File(program(&[COLOR], &[])).put(0x2C + 28, b"none").0.clone(),
@@ -206,5 +206,40 @@ fn shader_files_of_another_layout_are_refused() {
     for (flag, bytes, cause) in cases {
         folder.write("shader.bin", bytes);
         folder.refuses(&format!("bind a.matbin {flag} shader.bin"), &["shader.bin", cause]);
+    }
+}
+
+#[test]
+fn a_bundles_metaparam_may_have_any_name_and_one_that_cannot_be_trusted_is_a_note() {
+    let folder = elden_ring();
+    let version_4 = File(stone_metaparam()).words(8, &[4]).0.clone();
+    for (metaparam, placed, note) in [
+        (stone_metaparam(), Some(144), None),
+        (version_4, None, Some("version 4")),
+        (metaparam(&[], &[(COLOR, 61, [13, 0, 1])], &[]), Some(244), Some("no room for 1 param")),
+    ] {
+        let bundle = binder(&[("Other.metaparam", metaparam)]);
+        let shaders = binder(&[("C[Stone].shaderbdle", bundle)]);
+        folder.write("ER/Game/shader/shaderbdle.shaderbdlebnd.dcx", shaders);
+        let (report, notes) = folder.run("bind Stone --game-dir ER --json");
+        let bound: Value = serde_json::from_str(&report).unwrap();
+        let color = bound["constants"].as_array().unwrap().iter().find(|it| it["name"] == COLOR);
+        assert_eq!(color.and_then(|it| it["offset"].as_u64()), placed);
+        assert!(note.map_or(notes.is_empty(), |note| notes.contains(note)), "{notes}");
+    }
+}
+
+#[test]
+fn a_gxflver_family_takes_its_program_from_their_common_binder() {
+    let folder = Folder::new();
+    let material = mtd("GXFlver_ColDif", &[("g_GlowScale", &[2.0])], &[]);
+    folder.write("mtd/allmaterialbnd.mtdbnd.dcx", binder(&[("Old.mtd", material)]));
+    for name in ["GXFlver_ColDif_Gbuf.ppo", "gxflver_coldif.ppo"] {
+        let programs = binder(&[
+            ("GXFlver_ColDifSpc_Gbuf.ppo", program(&["FC_GlowScale"], &[])),
+            (name, program(&["PADDING", "FC_GlowScale"], &[])),
+        ]);
+        folder.write("shader/gxflvershader.shaderbnd.dcx", programs);
+        assert_eq!(constant(&folder.json("bind Old --game-dir ."), "FC_GlowScale")["offset"], 400);
     }
 }

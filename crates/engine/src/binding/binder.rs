@@ -92,6 +92,11 @@ impl<'a> Binder<'a> {
         self.members.get(&(buffer.name(), member_key(name))).copied()
     }
 
+    /// The size that the program declares for `buffer`, in bytes.
+    pub fn size_in_program(&self, buffer: Buffer) -> Option<usize> {
+        Some(self.inputs.program?.buffers.iter().find(|it| it.name == buffer.name())?.size)
+    }
+
     /// Gives `constant` its place from the program, or says why it has none.
     pub fn place_by_program(&self, constant: &mut Constant) -> Result<Option<Reason>, Mismatch> {
         let Some(member) = self.member(constant.buffer, &constant.name) else {
@@ -115,15 +120,12 @@ impl<'a> Binder<'a> {
     }
 
     pub fn finish(mut self) -> Result<Binding, Mismatch> {
-        let Inputs { metaparam, program, .. } = self.inputs;
         for buffer in Buffer::ALL {
-            let declared = program
-                .and_then(|program| program.buffers.iter().find(|it| it.name == buffer.name()));
-            let usual = metaparam.filter(|_| {
+            let usual = self.inputs.metaparam.filter(|_| {
                 buffer == Buffer::Material && self.inputs.profile.materials.metaparam_places
             });
             self.binding.sizes[buffer as usize] =
-                declared.map(|it| it.size).or(usual.map(|it| it.buffer_size)).unwrap_or(0);
+                self.size_in_program(buffer).or(usual.map(|it| it.buffer_size)).unwrap_or(0);
         }
         let constants = &mut self.binding.constants;
         constants

@@ -2,7 +2,7 @@
 
 use soulslight_formats::{
     material::Value,
-    metaparam::{Kind, Parameter},
+    metaparam::{Kind, MAX_BUFFER_SIZE, Parameter},
 };
 
 use super::{
@@ -174,13 +174,15 @@ impl Binder<'_> {
                 mark,
             };
             reason = match buffer_size {
-                Some(size) if start.saturating_add(value.count()) > size / 4 => {
-                    return Err(Mismatch(format!(
-                        "{name} starts at word {start}, beyond the metaparam's buffer of \
-                         {size} bytes"
-                    )));
-                }
-                Some(_) => {
+                Some(stated) => {
+                    let end = start.saturating_add(value.count()).saturating_mul(4);
+                    let limit = self.size_in_program(Buffer::Material).unwrap_or(MAX_BUFFER_SIZE);
+                    if end > limit.min(MAX_BUFFER_SIZE) {
+                        return Err(Mismatch(format!(
+                            "{name} starts at word {start}, beyond a buffer of {limit} bytes"
+                        )));
+                    }
+                    self.binding.past_stated_size.extend((end > stated).then(|| name.clone()));
                     constant.offset = Some(4 * start);
                     None
                 }

@@ -191,6 +191,9 @@ pub struct Binding {
     pub tiling: Vec<TilingRow>,
     /// The parameters and overrides that found no place.
     pub unplaced: Vec<Unplaced>,
+    /// The parameters that lie past the size that their metaparam states, which no program
+    /// confirms. That size may not be the whole buffer's, so they are placed all the same.
+    pub past_stated_size: Vec<String>,
     /// The sizes that the metaparam or the program declares, in bytes.
     sizes: [usize; 3],
 }

@@ -22,6 +22,8 @@ pub struct MaterialLibrary {
     matbins: Vec<LazyBinder>,
     mtds: Vec<LazyBinder>,
     pub(super) bundles: Vec<LazyBinder>,
+    /// The programs of the `GXFlver_*` families, which have no bundles.
+    pub(super) gxflver_programs: Option<LazyBinder>,
     pub(super) metaparams: Mutex<HashMap<String, Option<Arc<Metaparam>>>>,
 }
 
@@ -46,6 +48,7 @@ impl MaterialLibrary {
             matbins,
             mtds,
             bundles: binders("shader", ".shaderbdlebnd"),
+            gxflver_programs: folder.find("shader/gxflvershader.shaderbnd").map(LazyBinder::new),
             folder,
             metaparams: Mutex::default(),
         }

@@ -16,7 +16,9 @@ use soulslight_formats::{
     metaparam::Metaparam,
 };
 
-use soulslight_edit::{Error, ErrorKind, InFile, Result, Warning, WarningKind, spelling};
+use soulslight_edit::{
+    Error, ErrorKind, InFile, Result, Warning, WarningKind, spelling, words::counted,
+};
 
 use crate::{Clue, DumpFolder, files, identify_game};
 pub use census::{Census, Uncovered};
@@ -133,6 +135,15 @@ impl MaterialLibrary {
                 format!("it cannot be bound with {}: {mismatch}", files.join(" and ")),
             )
         })?;
+        if let [first, ..] = &binding.past_stated_size[..] {
+            let count = counted(binding.past_stated_size.len(), "parameter");
+            let message = format!(
+                "the size that it states has no room for {count}, such as {first}; no program \
+                 confirms that size, so each is placed at its own start"
+            );
+            let warning = Warning::new(WarningKind::Approximated, message);
+            warnings.push(warning.in_file(metaparam.as_ref().unwrap_or(&material.source)));
+        }
         warnings.extend(
             options.overrides.iter().filter_map(|(name, _)| misspelt(name, &definition, &binding)),
         );

@@ -8,7 +8,7 @@ use std::{
 use soulslight_edit::{InFile, Result, Warning, WarningKind};
 use soulslight_engine::Profile;
 use soulslight_formats::{
-    binder::Binder,
+    binder::{Binder, Member},
     dxbc::{Program, Reflection},
     file_name,
     material::Definition,
@@ -55,27 +55,36 @@ impl MaterialLibrary {
         let (family, needs_program) = (definition.family(), !profile.materials.metaparam_places);
         let wanted = metaparam.is_none() || needs_program && program.is_none();
         let bundle = if wanted { self.bundle(&family)? } else { None };
+        let names = program_names(definition);
         if let Some((bundle, source)) = &bundle {
-            let member = |name: &str| member(bundle, source, name).transpose();
             if metaparam.is_none() {
-                metaparam = member(&format!("{family}.metaparam")).transpose()?;
+                metaparam = member(bundle, source, is_metaparam)?;
             }
             if needs_program && program.is_none() {
-                program =
-                    program_names(definition).iter().find_map(|name| member(name)).transpose()?;
+                let named = |name: &String| member(bundle, source, |it| it.is_named(name));
+                program = names.iter().find_map(|name| named(name).transpose()).transpose()?;
             }
         }
+        let is_gxflver = family.to_lowercase().starts_with("gxflver_");
+        if is_gxflver && needs_program && program.is_none() {
+            program = self.gxflver_program(&family, &names)?;
+        }
 
-        let why = match (&bundle, self.bundles.is_empty()) {
+        let why = |for_gxflver: &str| match (&bundle, self.bundles.is_empty()) {
             (Some(_), _) => format!("the bundle of {family} lacks it"),
-            _ if family.to_lowercase().starts_with("gxflver_") => {
-                format!("{family} has no bundle; its programs are in gxflvershader.shaderbnd.dcx")
-            }
+            _ if is_gxflver => format!("{family} {for_gxflver}"),
             (None, true) => "no shader/*.shaderbdlebnd.dcx was found".into(),
             (None, false) => format!("no shader binder has a bundle for {family}"),
         };
         let mut warn = |kind, message: String| warnings.push(Warning::new(kind, message));
+        let old = metaparam.take_if(|(bytes, _)| Metaparam::is_version_4(bytes));
         if metaparam.is_none() {
+            let why = match old {
+                Some((_, path)) => {
+                    format!("{} is of version 4, which cannot be read", path.display())
+                }
+                None => why("has none"),
+            };
             let places = if needs_program { "" } else { "places, " };
             let unknown = format!("{places}sRGB flags, defaults, registers and UV groups");
             warn(
@@ -84,6 +93,7 @@ impl MaterialLibrary {
             );
         }
         if needs_program && program.is_none() {
+            let why = why("has none of a known name in shader/gxflvershader.shaderbnd.dcx");
             let unknown = "the places of the family's parameters";
             warn(
                 WarningKind::NoProgram,
@@ -117,14 +127,28 @@ impl MaterialLibrary {
         }
         let read = || {
             let Some((bundle, source)) = self.bundle(family)? else { return Ok(None) };
-            let found = member(&bundle, &source, &format!("{family}.metaparam"))?;
+            let found = member(&bundle, &source, is_metaparam)?;
             found
+                .filter(|(bytes, _)| !Metaparam::is_version_4(bytes))
                 .map(|(bytes, source)| Metaparam::parse(&bytes).map(Arc::new).in_file(&source))
                 .transpose()
         };
         let found = read();
         known().insert(family.into(), found.as_ref().ok().cloned().flatten());
         found
+    }
+
+    /// The first of a `GXFlver_*` family's programs that has one of `names`, or else its own name.
+    fn gxflver_program(
+        &self,
+        family: &str,
+        names: &[String],
+    ) -> Result<Option<(Vec<u8>, PathBuf)>> {
+        let Some(binder) = &self.gxflver_programs else { return Ok(None) };
+        let members = binder.all_members()?;
+        let named = |name: &String| members.iter().find(|member| member.is_named(name));
+        let found = names.iter().find_map(named).or_else(|| named(&format!("{family}.ppo")));
+        found.map(|member| binder.read(member)).transpose()
     }
 
     fn bundle(&self, family: &str) -> Result<Option<(Binder, PathBuf)>> {
@@ -142,8 +166,17 @@ impl MaterialLibrary {
     }
 }
 
-fn member(bundle: &Binder, source: &Path, name: &str) -> Result<Option<(Vec<u8>, PathBuf)>> {
-    let Some(member) = bundle.members().iter().find(|member| member.is_named(name)) else {
+/// A bundle has one metaparam, whose name may differ from the family's.
+fn is_metaparam(member: &Member) -> bool {
+    member.has_extension(".metaparam")
+}
+
+fn member(
+    bundle: &Binder,
+    source: &Path,
+    is_wanted: impl Fn(&Member) -> bool,
+) -> Result<Option<(Vec<u8>, PathBuf)>> {
+    let Some(member) = bundle.members().iter().find(|member| is_wanted(member)) else {
         return Ok(None);
     };
     let source = source.join(file_name(&member.name));
