@@ -251,8 +251,8 @@ impl From<Program> for ProgramSummary {
                 offset: it.offset,
                 name: it.path.clone(),
                 kind: if it.is_float { "float" } else { "integer" },
-                columns: it.columns.into(),
-                rows: it.rows.into(),
+                columns: it.columns,
+                rows: it.rows,
                 read: it.used,
             })
         });
