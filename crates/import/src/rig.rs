@@ -5,8 +5,8 @@ use soulslight_engine::Profile;
 use soulslight_formats::btl::{Bank, Light, Version};
 use soulslight_scene::{Bounds, Camera};
 
-/// As far as a camera sees, in metres, so that the rig never fades.
-const VIEW_DISTANCE: f32 = 10_000.0;
+/// In metres. A huge model is seen from far away, where the rig would otherwise fade.
+const VIEW_DISTANCE: f32 = 1e9;
 
 /// A warm key, a cool fill and a rim light round `bounds`, placed for `camera` and as bright as
 /// suits the game's usual exposure.

@@ -25,4 +25,4 @@ pub use material::{Slot, matbin, mtd};
 pub use metaparam::metaparam;
 pub use msb::{ASSET, MAP_PIECE, OBJECT, PLAYER, Part, at, msb, msb_with_variants};
 pub use param::{ASSET_EFFECTS, OBJECT_EFFECTS, effect_param};
-pub use tpf::tpf;
+pub use tpf::{tpf, tpf_of_files};

@@ -16,7 +16,9 @@ use soulslight_formats::{
     metaparam::Metaparam,
 };
 
-use soulslight_edit::{Error, ErrorKind, InFile, Result, Warning, WarningKind, spelling};
+use soulslight_edit::{
+    Error, ErrorKind, InFile, Result, Warning, WarningKind, spelling, words::counted,
+};
 
 use crate::{Clue, DumpFolder, files, identify_game};
 pub use census::{Census, Uncovered};
@@ -68,7 +70,8 @@ impl MaterialFile {
 pub struct ModelMaterial {
     /// The path of the material's definition, as the model has it.
     pub definition: String,
-    /// The model's own binding of each texture slot, with its path for that, which is usually empty.
+    /// The model's own binding of each texture slot, with its path for that, which is usually
+    /// empty.
     pub textures: Vec<(ModelTexture, String)>,
 }
 
@@ -133,6 +136,15 @@ impl MaterialLibrary {
                 format!("it cannot be bound with {}: {mismatch}", files.join(" and ")),
             )
         })?;
+        if let [first, ..] = &binding.past_stated_size[..] {
+            let count = counted(binding.past_stated_size.len(), "parameter");
+            let message = format!(
+                "the size that it states has no room for {count}, such as {first}; no program \
+                 confirms that size, so each is placed at its own start"
+            );
+            let warning = Warning::new(WarningKind::Approximated, message);
+            warnings.push(warning.in_file(metaparam.as_ref().unwrap_or(&material.source)));
+        }
         warnings.extend(
             options.overrides.iter().filter_map(|(name, _)| misspelt(name, &definition, &binding)),
         );

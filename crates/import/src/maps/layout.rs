@@ -5,8 +5,12 @@ use std::path::Path;
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 use soulslight_edit::Result;
 use soulslight_engine::Profile;
-use soulslight_formats::msb::{Layout, Part, PartKind, PlacedEffect};
+use soulslight_formats::{
+    file_stem,
+    msb::{Layout, Part, PartKind, PlacedEffect},
+};
 use soulslight_game::{Clue, GameFolder, MapName, MapOffset, files::read_layout, identify_game};
+use soulslight_scene::Instance;
 
 use super::missing::Missing;
 
@@ -59,6 +63,13 @@ pub struct Map {
 }
 
 impl Map {
+    /// The part that `instance` is a mesh of, if it is of this map.
+    pub fn part_of(&self, instance: &Instance) -> Option<&Placement> {
+        let model = &instance.material.source.as_ref()?.model;
+        let mut parts = self.placements.iter();
+        parts.find(|it| it.transform == instance.transform && file_stem(&it.model) == model)
+    }
+
     /// Reads the layout at `path`. A parent tile that cannot be read goes to `missing`.
     pub(super) fn open(
         folder: &GameFolder,

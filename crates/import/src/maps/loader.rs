@@ -20,6 +20,7 @@ use super::{
     lod::LodRequest,
     missing::Missing,
     model::{ModelFile, Piece},
+    packages::{Package, Store, file_beside},
     surfaces::BoundMaterial,
 };
 use crate::progress::{Progress, Ticker};
@@ -44,7 +45,7 @@ pub(super) struct LoadedModel {
     /// `None` for a piece that is never drawn.
     pub pieces: Vec<Option<(Piece, Arc<BoundMaterial>)>>,
     /// The texture packages in its own binder.
-    pub packages: Vec<Arc<[u8]>>,
+    pub packages: Vec<Package>,
 }
 
 /// Loads models with their materials and textures from a game folder.
@@ -78,8 +79,7 @@ impl Loader {
     }
 
     /// Reads the bounds of the models of `placements`, which must come before they are loaded.
-    /// Returns the share of the placements whose model is there and can be opened.
-    pub fn read_bounds(&mut self, placements: &[Placement]) -> Result<f32> {
+    pub fn read_bounds(&mut self, placements: &[Placement]) -> Result<()> {
         let names = Vec::from_iter(by_model(placements).into_keys());
         let ticker = Ticker::new(&self.progress, "bounds", names.len());
         let read = |path: PathBuf| {
@@ -99,8 +99,12 @@ impl Loader {
             ticker.item(|| header(name))
         })?;
         self.headers.extend(headers.into_iter().flatten());
-        let present = placements.iter().filter(|it| self.headers.contains_key(&it.model)).count();
-        Ok(present as f32 / placements.len().max(1) as f32)
+        Ok(())
+    }
+
+    /// The box round `placement` in the world, if its model is there and can be opened.
+    pub fn bounds_of(&self, placement: &Placement) -> Option<Bounds> {
+        Some(self.headers.get(&placement.model)?.1.transformed(&placement.transform))
     }
 
     /// Those of `placements` that `context` needs, with meshes and textures as fine as it needs.
@@ -130,10 +134,17 @@ impl Loader {
         self.load(self.candidates(placements, all), profile, ROAMING_EDGE)
     }
 
-    /// One model at the origin, at full detail and with its sharpest textures.
-    pub fn model_scene(&self, model: Model, profile: &Profile) -> Result<Scene> {
+    /// The `model` of the file at `path`: at the origin, whole, and with its sharpest textures.
+    pub fn model_scene(&self, path: &Path, mut model: Model, profile: &Profile) -> Result<Scene> {
+        if let Some(file) = file_beside(&self.folder, path) {
+            let name = file_stem(&file.to_string_lossy()).to_lowercase();
+            let beside =
+                self.missing.load("texture package", &name, Some(Store::File(file).read()));
+            // Of two textures with one name the later wins, which is to be the binder's own.
+            model.packages.splice(..0, beside.into_iter().flatten());
+        }
         let places = vec![(Affine3A::IDENTITY, LodRequest::EVERYTHING)];
-        let alone = Candidate { path: PathBuf::new(), bounds: model.bounds, places };
+        let alone = Candidate { path: path.to_owned(), bounds: model.bounds, places };
         Ok(self
             .load_textures(vec![self.bind(alone, &model, profile)], profile, f32::INFINITY)?
             .scene())

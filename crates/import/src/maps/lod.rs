@@ -41,8 +41,8 @@ impl LodRequest {
 }
 
 impl LodContext {
-    /// For `frames` that have these `lights`, in the world. With `full_detail`, or with no frame, no
-    /// mesh is simplified.
+    /// For `frames` that have these `lights`, in the world. With `full_detail`, or with no frame,
+    /// no mesh is simplified.
     pub fn new(lights: &[Light], frames: &[Frame], full_detail: bool) -> Self {
         let mut shadows = Vec::new();
         let mut records = Records::default();

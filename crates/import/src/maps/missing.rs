@@ -16,7 +16,8 @@ struct Lacks {
 }
 
 impl Missing {
-    /// The thing that was `loaded`, or else a note that this `kind` of thing was absent or unreadable.
+    /// The thing that was `loaded`, or else a note that this `kind` of thing was absent or
+    /// unreadable.
     pub(crate) fn load<T>(
         &self,
         kind: &'static str,

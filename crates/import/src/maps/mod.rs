@@ -9,6 +9,7 @@ mod loader;
 mod lod;
 mod missing;
 mod model;
+mod packages;
 mod parts;
 mod surfaces;
 mod textures;

@@ -51,6 +51,7 @@ pub(super) struct TextureRequest {
 /// A material that lacks only its textures.
 #[derive(Debug, Clone)]
 pub(super) struct BoundMaterial {
+    pub name: String,
     binding: Binding,
     blended: bool,
     /// The channel of the last texture that holds τ, and the factor on it.
@@ -110,6 +111,8 @@ impl BoundMaterial {
             // Layer 0 of those families is an overlay, and layer 1 the base.
             let slot = of_role()
                 .find(|slot| is_layered && slot.name.ends_with("Map_1"))
+                // Characters and equipment lay shared details, such as fur, over their own.
+                .or_else(|| of_role().find(|slot| !is_shared_detail(&slot.path.decode())))
                 .or_else(|| of_role().next())?;
             Some(TextureRequest {
                 path: slot.path.to_string(),
@@ -124,7 +127,7 @@ impl BoundMaterial {
         let translucency = translucency.map(|(_, channel, factor)| (channel, factor.max(0.0)));
         let blended = definition.get("g_BlendMode") == Some(Value::ints(&[2]))
             || definition.get("g_GX_bMeshDecal") == Some(Value::Bool(true));
-        Some(Self { binding, blended, translucency, textures })
+        Some(Self { name: name.into(), binding, blended, translucency, textures })
     }
 
     /// With whichever of its textures `find` has, and neutral values for the rest.
@@ -160,4 +163,8 @@ impl BoundMaterial {
         }
         .bound(&self.binding)
     }
+}
+
+fn is_shared_detail(path: &str) -> bool {
+    file_stem(path).get(..3).is_some_and(|start| start.eq_ignore_ascii_case("aat"))
 }

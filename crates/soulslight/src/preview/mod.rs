@@ -2,6 +2,7 @@
 
 mod framing;
 mod options;
+mod overview;
 mod report;
 mod warnings;
 
@@ -24,7 +25,8 @@ pub use report::FrameReport;
 
 /// A [`Subject`], a camera and a [`Renderer`], ready to draw, explain or dump a frame.
 ///
-/// It redraws only what has changed. At one sample a pixel, [`Preview::set_bank`] costs only lighting.
+/// It redraws only what has changed. At one sample a pixel, [`Preview::set_bank`] costs only
+/// lighting.
 #[derive(Debug)]
 pub struct Preview {
     subject: Subject,
@@ -100,8 +102,8 @@ impl Preview {
         self.renderer.is_on_gpu()
     }
 
-    /// Puts an edited bank in place of the last. Baked light stays as it was, unless the options ask
-    /// for [`Baked::Edited`].
+    /// Puts an edited bank in place of the last. Baked light stays as it was, unless the options
+    /// ask for [`Baked::Edited`].
     pub fn set_bank(&mut self, bank: Bank) {
         self.subject.lighting.bank = bank;
         self.world.lights = self.subject.lighting.lights();
@@ -181,8 +183,8 @@ impl Preview {
     }
 
     /// Writes the frame's buffers and light targets into `folder`, as the game would hold them: one
-    /// sample a pixel, and no baked lights. `docs/commands.md` lists the files. It refuses to replace
-    /// any that soulslight did not write.
+    /// sample a pixel, and no baked lights. `docs/commands.md` lists the files. It refuses to
+    /// replace any that soulslight did not write.
     pub fn dump(&mut self, folder: impl AsRef<Path>) -> Result<()> {
         let Self { renderer, world, subject, cameras, frame, .. } = self;
         capture::dump(renderer, world, &subject.lighting, cameras.framed, *frame, folder.as_ref())
@@ -197,12 +199,7 @@ impl Preview {
 
     /// Says what each light adds at the centre of the pixel in column `x` of row `y`.
     pub fn explain_pixel(&mut self, x: u32, y: u32) -> Result<PixelReport> {
-        explain::explain_pixel(
-            self.renderer.on_cpu(&self.world, self.frame)?,
-            &self.subject.lighting,
-            x,
-            y,
-        )
+        explain::explain_pixel(self.renderer.on_cpu(&self.world, self.frame)?, &self.subject, x, y)
     }
 
     /// Whatever makes this frame differ from what the user may expect.

@@ -49,7 +49,8 @@ pub struct FrameReport {
     pub baked: usize,
     /// How many entries all the tile lists have.
     pub entries: usize,
-    /// Whatever makes the frame differ from what the user may expect. They serialize as their texts.
+    /// Whatever makes the frame differ from what the user may expect. They serialize as their
+    /// texts.
     #[serde(rename = "notes", serialize_with = "texts")]
     pub warnings: Vec<Warning>,
     /// The stages' times, if the caller has measured them.
