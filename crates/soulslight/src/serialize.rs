@@ -62,7 +62,3 @@ pub(crate) fn floats<S: Serializer>(values: &impl Floats, out: S) -> Result<S::O
 pub(crate) fn text<S: Serializer>(value: &impl Display, out: S) -> Result<S::Ok, S::Error> {
     out.collect_str(value)
 }
-
-pub(crate) fn texts<S: Serializer>(values: &[impl Display], out: S) -> Result<S::Ok, S::Error> {
-    out.collect_seq(values.iter().map(ToString::to_string))
-}

@@ -6,11 +6,7 @@ use soulslight_engine::{LightSet, Profile};
 use soulslight_scene::{BackendKind, Camera, RenderBackend, RenderError};
 
 use super::warnings;
-use crate::{
-    Measurement,
-    capture::FrameCamera,
-    serialize::{floats, texts},
-};
+use crate::{Measurement, capture::FrameCamera, serialize::floats};
 
 /// What went into a frame.
 #[derive(Debug, Clone, Serialize)]
@@ -89,4 +85,8 @@ impl FrameReport {
             timings: None,
         })
     }
+}
+
+fn texts<S: serde::Serializer>(warnings: &[Warning], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_seq(warnings.iter().map(ToString::to_string))
 }
