@@ -27,6 +27,8 @@ pub struct Conflict {
 pub struct Side {
     /// What this side changed in the base.
     pub diff: Diff,
+    /// Pairs the base's lights, as the old ones, with this side's.
+    pub from_base: Matching,
     /// Pairs this side's lights, as the old ones, with the merged bank's.
     pub to_merged: Matching,
 }
@@ -131,13 +133,14 @@ pub fn merge(base: &Bank, ours: &Bank, theirs: &Bank) -> Result<Merged> {
     }
     conflicts.sort_by_key(|conflict| conflict.base);
 
-    let side = |bank: &Bank, matching: &Matching, origins| Side {
-        diff: Diff::paired(base, bank, matching),
+    let side = |bank: &Bank, from_base: Matching, origins| Side {
+        diff: Diff::paired(base, bank, &from_base),
+        from_base,
         to_merged: Matching::known(bank.lights.len(), origins),
     };
     let (our_side, their_side) = rayon::join(
-        || side(ours, &our_matching, output.ours),
-        || side(theirs, &their_matching, output.theirs),
+        || side(ours, our_matching, output.ours),
+        || side(theirs, their_matching, output.theirs),
     );
     let mut bank = ours.clone();
     bank.lights = output.lights;

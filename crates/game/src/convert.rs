@@ -5,8 +5,7 @@ use std::path::Path;
 use soulslight_formats::btl::Version;
 
 use soulslight_edit::{
-    Diff, Error, ErrorKind, Matching, Merged, Result, Warning, WarningKind, change_version, gltf,
-    merge,
+    Diff, Error, ErrorKind, Merged, Result, Warning, WarningKind, change_version, gltf, merge,
     text::comments::{Comment, CommentChanges, Place, renumbered},
     words::counted,
 };
@@ -86,7 +85,7 @@ pub fn merge_files(
     let (base, ours, theirs) =
         (BankFile::open(base)?, BankFile::open(ours)?, BankFile::open(theirs)?);
     let merged = merge(&base.bank, &ours.bank, &theirs.bank)?;
-    let comments = |form| match theirs.form == form && matches!(form, Form::Toml | Form::Csv) {
+    let comments = |form| match theirs.form == form {
         true => their_comments(&base, &theirs, &merged, form),
         false => CommentChanges::default(),
     };
@@ -105,8 +104,7 @@ fn their_comments(
     merged: &Merged,
     form: Form,
 ) -> CommentChanges {
-    let their_matching = Matching::new(&base.bank.lights, &theirs.bank.lights);
-    let before = renumbered(base.comments(form), &their_matching.new_of_old);
+    let before = renumbered(base.comments(form), &merged.theirs.from_base.new_of_old);
     let CommentChanges { added, removed } =
         CommentChanges::between(&before, &theirs.comments(form));
     let places = &merged.theirs.to_merged.new_of_old;
